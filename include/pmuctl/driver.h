@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What a PMU driver implements and may call. A driver knows registers; tasks,
+ * periods, wraps, rings and files are the core's.
+ */
+#ifndef PMUCTL_DRIVER_H
+#define PMUCTL_DRIVER_H
+
+#include <linux/cpumask.h>
+#include <linux/list.h>
+#include <linux/types.h>
+
+#include <uapi/pmuctl.h>
+
+#define PMUCTL_DRIVER_VERSION	1
+
+/* Counters are numbered by the driver, and sets of them are bit masks. */
+#define PMUCTL_MAX_COUNTERS	64
+
+/* Counts nanoseconds, so the core can sample it with a timer. */
+#define PMUCTL_ENCODING_CLOCK		BIT(0)
+/* Its count cannot tell user from kernel mode, and reveals neither. */
+#define PMUCTL_ENCODING_MODELESS	BIT(1)
+
+struct pmuctl_bank;
+struct pmuctl_pmu;
+struct pt_regs;
+
+/**
+ * struct pmuctl_encoding - an event as its driver will program it
+ * @config: the driver's own
+ * @counters: those that can count it; 0 if it runs freely and needs none
+ * @min_period: the shortest period that it can sample; 0 means 1
+ * @flags: PMUCTL_ENCODING_*
+ */
+struct pmuctl_encoding {
+	u64 config;
+	u64 counters;
+	u32 min_period;
+	u32 flags;
+};
+
+/**
+ * struct pmuctl_pmu_ops - a driver's operations
+ * @encode: translate an event, or say why not. It must not touch hardware.
+ * @find_obstacle: fill in what stands in the way of a claim. The core asks
+ *	before it claims, and again after a failure. Optional.
+ * @claim_cpu: take one CPU's counters and leave them disabled. Optional.
+ * @release_cpu: give them back as they were found. Optional.
+ * @select: make a disabled counter count this event.
+ * @write: set a counter. The value fits its width.
+ * @read: a counter's value or, for an event that needs no counter, the event's
+ *	own, in 64 bits.
+ * @enable: start a set of counters, with an interrupt at overflow.
+ * @disable: stop them.
+ *
+ * The first four may sleep, and run on any CPU; the two that name a CPU run
+ * with hotplug held off. The others run on a claimed CPU with interrupts off,
+ * perhaps in an NMI, and never nest. A PMU with no counters has only @read of
+ * those.
+ */
+struct pmuctl_pmu_ops {
+	enum pmuctl_reason (*encode)(const struct pmuctl_pmu *pmu,
+				     const struct pmuctl_event *event,
+				     enum pmuctl_target target,
+				     struct pmuctl_encoding *encoding);
+	void (*find_obstacle)(struct pmuctl_pmu *pmu,
+			      struct pmuctl_refusal *obstacle);
+	int (*claim_cpu)(struct pmuctl_pmu *pmu, unsigned int cpu);
+	void (*release_cpu)(struct pmuctl_pmu *pmu, unsigned int cpu);
+
+	void (*select)(struct pmuctl_pmu *pmu, unsigned int counter,
+		       const struct pmuctl_encoding *encoding);
+	void (*write)(struct pmuctl_pmu *pmu, unsigned int counter, u64 value);
+	u64 (*read)(struct pmuctl_pmu *pmu, unsigned int counter,
+		    const struct pmuctl_encoding *encoding);
+	void (*enable)(struct pmuctl_pmu *pmu, u64 counters);
+	void (*disable)(struct pmuctl_pmu *pmu, u64 counters);
+};
+
+/**
+ * struct pmuctl_pmu - a PMU; constant while it is registered
+ * @version: PMUCTL_DRIVER_VERSION. It stays the first field.
+ * @flags: PMUCTL_PMU_*
+ * @name: unique, and shorter than PMUCTL_NAME_SIZE
+ * @method: how the hardware is held, for users to read. Optional.
+ * @owner: the module that is pinned while the PMU is claimed
+ * @ops: the driver
+ * @cpus: those that it serves
+ * @scope: only PMUCTL_SCOPE_CPU is accepted
+ * @general: the counters for any event
+ * @fixed: the counters for one event each
+ * @general_width: their width in bits: 16 to 64, or 64 with no interrupt
+ * @fixed_width: likewise
+ * @core: the core's; a driver leaves it alone
+ */
+struct pmuctl_pmu {
+	u32 version;
+	u32 flags;
+	const char *name;
+	const char *method;
+	struct module *owner;
+	const struct pmuctl_pmu_ops *ops;
+	const struct cpumask *cpus;
+	enum pmuctl_scope scope;
+	u64 general;
+	u64 fixed;
+	u8 general_width;
+	u8 fixed_width;
+
+	struct {
+		struct pmuctl_bank __percpu *banks;
+		struct list_head registered;
+		struct list_head claimed;
+		u32 id;
+		u32 nr_claims;
+	} core;
+};
+
+/*
+ * Fails with -EPROTO for another version, -EEXIST for a name that is taken,
+ * -EBUSY for a second core or software PMU on one CPU, and -EINVAL for a
+ * description that is not whole.
+ */
+int pmuctl_pmu_register(struct pmuctl_pmu *pmu);
+/* For the owner's exit function, which cannot run while the PMU is claimed. */
+void pmuctl_pmu_unregister(struct pmuctl_pmu *pmu);
+
+/*
+ * Report that these counters of this CPU overflowed, after acknowledging them.
+ * The report may be late or spurious. Safe in an NMI.
+ */
+void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters,
+			 struct pt_regs *regs);
+
+/* Bracket a time in which this CPU's registers are lost; interrupts are off. */
+void pmuctl_pmu_suspend(struct pmuctl_pmu *pmu);
+void pmuctl_pmu_resume(struct pmuctl_pmu *pmu);
+
+#endif

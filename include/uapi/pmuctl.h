@@ -1,0 +1,374 @@
+/* SPDX-License-Identifier: GPL-2.0-only WITH Linux-syscall-note */
+/*
+ * The ABI of /dev/pmuctl, and its reference.
+ *
+ * Each open of the device is a monitor: a list of events, its targets and its
+ * rings. Monitors are independent and share the counters. The usual order is
+ *
+ *	INFO, CONFIGURE, [ATTACH], [mmap], START, STOP, READ, close
+ *
+ * A monitor has the rights of whoever opened it.
+ *
+ * Every argument begins with its own size, so that it can grow. A caller may
+ * pass a longer structure than the module knows if the excess is zero (else
+ * E2BIG), and the module fills in no more than the caller has room for. Array
+ * elements grow the same way, by the stride that is passed with the array.
+ * Reserved fields and unknown flags must be zero. Pointers are __u64, and the
+ * layout is the same for 32-bit callers. An unknown command gives ENOTTY.
+ */
+#ifndef _UAPI_PMUCTL_H
+#define _UAPI_PMUCTL_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+#define PMUCTL_DEVICE		"/dev/pmuctl"
+
+/* Ask for INFO first and check these: another module uses the same node. */
+#define PMUCTL_MAGIC		0x6c7463756d70ULL	/* "pmuctl" */
+#define PMUCTL_ABI_VERSION	1
+
+#define PMUCTL_IOC_TYPE		0xB9
+#define PMUCTL_IOC_INFO		_IO(PMUCTL_IOC_TYPE, 0x40) /* pmuctl_info */
+#define PMUCTL_IOC_PMU_INFO	_IO(PMUCTL_IOC_TYPE, 0x41) /* pmuctl_pmu_info */
+#define PMUCTL_IOC_CONFIGURE	_IO(PMUCTL_IOC_TYPE, 0x42) /* pmuctl_config */
+#define PMUCTL_IOC_ATTACH	_IO(PMUCTL_IOC_TYPE, 0x43) /* pmuctl_attach */
+#define PMUCTL_IOC_START	_IO(PMUCTL_IOC_TYPE, 0x44) /* 0 */
+#define PMUCTL_IOC_STOP		_IO(PMUCTL_IOC_TYPE, 0x45) /* 0 */
+#define PMUCTL_IOC_RESET	_IO(PMUCTL_IOC_TYPE, 0x46) /* 0 */
+#define PMUCTL_IOC_READ		_IO(PMUCTL_IOC_TYPE, 0x47) /* pmuctl_read */
+#define PMUCTL_IOC_READ_LEDGER	_IO(PMUCTL_IOC_TYPE, 0x48) /* pmuctl_read */
+
+/*
+ * Refusals
+ *
+ * Each reason is listed with the errno that comes with it, and with the
+ * meaning of pmuctl_refusal.detail where it has one.
+ */
+enum pmuctl_reason {
+	PMUCTL_REASON_NONE		= 0,
+	/* EINVAL: an unknown flag or type, or a reserved field that is set */
+	PMUCTL_REASON_MALFORMED		= 1,
+	/* EALREADY: the monitor is configured already */
+	PMUCTL_REASON_CONFIGURED	= 2,
+	/* EINVAL: ATTACH needs a monitor that is configured for tasks */
+	PMUCTL_REASON_NOT_FOR_TASKS	= 3,
+	/* ERANGE: no events, or too many; detail is the limit */
+	PMUCTL_REASON_EVENT_LIMIT	= 4,
+	/* ERANGE: no tasks, or too many; detail is the limit */
+	PMUCTL_REASON_TASK_LIMIT	= 5,
+	/* ENXIO: the set of CPUs is empty */
+	PMUCTL_REASON_NO_CPUS		= 6,
+	/* ENXIO: CPU number detail is absent or offline */
+	PMUCTL_REASON_BAD_CPU		= 7,
+	/* ENODEV: no PMU on the chosen CPUs takes this type of event */
+	PMUCTL_REASON_NO_PMU		= 8,
+	/* ENOENT: the PMU does not have this event */
+	PMUCTL_REASON_NO_EVENT		= 9,
+	/* EINVAL: config sets bits that the PMU does not have or allow */
+	PMUCTL_REASON_BAD_CONFIG	= 10,
+	/* EOPNOTSUPP: the event cannot be limited to these modes */
+	PMUCTL_REASON_BAD_MODE		= 11,
+	/* EOPNOTSUPP: the event can be counted, but not sampled */
+	PMUCTL_REASON_NO_SAMPLING	= 12,
+	/* ERANGE: the period is too short; detail is the least */
+	PMUCTL_REASON_SHORT_PERIOD	= 13,
+	/* ERANGE: the period is too long; detail is the most */
+	PMUCTL_REASON_LONG_PERIOD	= 14,
+	/* ERANGE: the frequency is zero or too high; detail is the most */
+	PMUCTL_REASON_BAD_FREQUENCY	= 15,
+	/* EINVAL: the group spans two hardware PMUs */
+	PMUCTL_REASON_MIXED_GROUP	= 16,
+	/* ENOSPC: the group would not fit even an empty PMU */
+	PMUCTL_REASON_LARGE_GROUP	= 17,
+	/* EINVAL: ring_pages is not a power of two up to detail */
+	PMUCTL_REASON_BAD_RING		= 18,
+	/* EINVAL: the watermark is above detail */
+	PMUCTL_REASON_BAD_WATERMARK	= 19,
+	/* ENOMEM: the rings exceed the user's limit of detail bytes */
+	PMUCTL_REASON_RING_MEMORY	= 20,
+	/* ENOMEM */
+	PMUCTL_REASON_NO_MEMORY		= 21,
+	/* EACCES: kernel mode needs CAP_PERFMON or CAP_SYS_ADMIN */
+	PMUCTL_REASON_KERNEL_DENIED	= 22,
+	/* EACCES: so do whole CPUs */
+	PMUCTL_REASON_CPUS_DENIED	= 23,
+	/* EACCES: no proof that the opener may trace the task */
+	PMUCTL_REASON_TASK_DENIED	= 24,
+	/* EPERM: lockdown forbids samples of the kernel */
+	PMUCTL_REASON_LOCKDOWN		= 25,
+	/* ESRCH: there is no such task, or it has exited */
+	PMUCTL_REASON_NO_TASK		= 26,
+	/* EBUSY: perf uses the counters; detail is a pid that does, or 0 */
+	PMUCTL_REASON_PERF_BUSY		= 27,
+	/* EIO: the driver could not claim its PMU; detail is its errno */
+	PMUCTL_REASON_CLAIM_FAILED	= 28,
+	/* EOPNOTSUPP: the kernel lacks a hook that this needs, or blocks it */
+	PMUCTL_REASON_NO_HOOK		= 29,
+};
+
+#define PMUCTL_NO_INDEX		(-1)
+
+struct pmuctl_refusal {
+	__u32 reason;		/* enum pmuctl_reason; expect new ones */
+	__s32 index;		/* the event or task, or PMUCTL_NO_INDEX */
+	__u64 detail;
+};
+
+/*
+ * INFO: versions, features and limits. All but size is output.
+ */
+#define PMUCTL_FEATURE_TASKS	(1ULL << 0)	/* PMUCTL_TARGET_TASKS */
+#define PMUCTL_FEATURE_SIDEBAND	(1ULL << 1)	/* PMUCTL_CONFIG_SIDEBAND */
+
+#define PMUCTL_RIGHT_KERNEL	(1U << 0)	/* may measure kernel mode */
+#define PMUCTL_RIGHT_CPUS	(1U << 1)	/* may measure whole CPUs */
+#define PMUCTL_RIGHT_ANY_TASK	(1U << 2)	/* attaches without proof */
+
+#define PMUCTL_NAME_SIZE	32
+
+struct pmuctl_info {
+	__u32 size;
+	__u32 abi_version;	/* changes only if old programs would break */
+	__u64 magic;
+	char version[PMUCTL_NAME_SIZE];	/* the module's release */
+	__u64 features;
+	__u64 sample_fields;	/* the PMUCTL_SAMPLE_* that it has */
+	__u32 rights;		/* of this monitor */
+	__u32 nr_cpus;		/* every CPU number is below this */
+	__u32 max_events;	/* of a monitor */
+	__u32 max_tasks;	/* alive in a monitor */
+	__u32 max_ring_pages;
+	__u32 max_sample_rate;	/* a second, on a CPU; more is throttled */
+};
+
+/*
+ * PMU_INFO: describes the PMU with the lowest id that is not below the id
+ * passed in, or gives ENOENT. Start at 0 and pass id + 1 to list them all.
+ *
+ * A set of CPUs is an array of bytes, with CPU n at bit n % 8 of byte n / 8.
+ */
+enum pmuctl_scope {			/* which CPUs share one count */
+	PMUCTL_SCOPE_CPU		= 0,
+	PMUCTL_SCOPE_CORE		= 1,
+	PMUCTL_SCOPE_CLUSTER		= 2,
+	PMUCTL_SCOPE_DIE		= 3,
+	PMUCTL_SCOPE_PACKAGE		= 4,
+	PMUCTL_SCOPE_SYSTEM		= 5,
+};
+
+#define PMUCTL_PMU_CORE		(1U << 0)	/* takes the generic events */
+#define PMUCTL_PMU_SOFTWARE	(1U << 1)	/* takes the software events */
+#define PMUCTL_PMU_INTERRUPTS	(1U << 2)	/* its counters can sample */
+
+struct pmuctl_pmu_info {
+	__u32 size;
+	__u32 id;		/* in and out; never 0, never reused */
+	__u64 cpus;		/* in: where to put the CPUs served, or 0 */
+	__u32 cpus_size;	/* in: bytes at cpus; ERANGE if too few */
+	__u32 flags;
+	char name[PMUCTL_NAME_SIZE];
+	char method[PMUCTL_NAME_SIZE];	/* how it is held; may be empty */
+	__u32 scope;		/* enum pmuctl_scope */
+	__u32 nr_monitors;	/* that hold it now */
+	__u16 nr_general;	/* counters for any event */
+	__u16 general_width;	/* in bits */
+	__u16 nr_fixed;		/* counters for one event each */
+	__u16 fixed_width;
+	struct pmuctl_refusal obstacle;	/* what a claim would meet now */
+};
+
+/*
+ * CONFIGURE: checks the events as a whole, claims the hardware and makes the
+ * rings. It succeeds once; the monitor is then stopped. After a refusal
+ * nothing is held, and the call may be made again.
+ *
+ * Types and configs have the values of <linux/perf_event.h>.
+ */
+enum pmuctl_type {
+	PMUCTL_TYPE_HARDWARE		= 0,	/* PERF_COUNT_HW_* */
+	PMUCTL_TYPE_SOFTWARE		= 1,	/* PERF_COUNT_SW_* */
+	PMUCTL_TYPE_CACHE		= 3,	/* as PERF_TYPE_HW_CACHE */
+	PMUCTL_TYPE_RAW			= 4,	/* the PMU's own encoding */
+};
+
+#define PMUCTL_EVENT_NO_USER	(1U << 0)	/* leave user mode out */
+#define PMUCTL_EVENT_NO_KERNEL	(1U << 1)	/* leave kernel mode out */
+/* Joins the group of the event before. A group counts whole or not at all. */
+#define PMUCTL_EVENT_GROUPED	(1U << 2)
+/* period is in samples for each second that the target runs. */
+#define PMUCTL_EVENT_FREQUENCY	(1U << 3)
+/* On NO_PMU or NO_EVENT, go on and read the event as UNSUPPORTED. */
+#define PMUCTL_EVENT_OPTIONAL	(1U << 4)
+
+struct pmuctl_event {
+	__u32 type;		/* enum pmuctl_type */
+	__u32 pmu;		/* an id, or 0: all that take the type, summed */
+	__u64 config;
+	__u64 config1;		/* for PMUs with a second event register */
+	__u64 period;		/* events between samples; 0 only counts */
+	__u32 flags;
+	__u32 reserved;
+};
+
+enum pmuctl_target {
+	PMUCTL_TARGET_CPUS		= 1,	/* all that runs on the CPUs */
+	PMUCTL_TARGET_TASKS		= 2,	/* attached tasks, on the CPUs */
+};
+
+/* Only check the request: claim nothing, and stay unconfigured. */
+#define PMUCTL_CONFIG_CHECK	(1U << 0)
+/* Write MMAP2, COMM, FORK and EXIT records, also while stopped. */
+#define PMUCTL_CONFIG_SIDEBAND	(1U << 1)
+
+/* What a sample holds. The values and the layout are those of PERF_SAMPLE_*. */
+#define PMUCTL_SAMPLE_IP	(1ULL << 0)
+#define PMUCTL_SAMPLE_TID	(1ULL << 1)	/* in the opener's namespace */
+#define PMUCTL_SAMPLE_TIME	(1ULL << 2)	/* CLOCK_MONOTONIC */
+#define PMUCTL_SAMPLE_CPU	(1ULL << 7)
+#define PMUCTL_SAMPLE_PERIOD	(1ULL << 8)	/* the sample's weight */
+#define PMUCTL_SAMPLE_IDENTIFIER (1ULL << 16)	/* the event's index + 1 */
+
+struct pmuctl_config {
+	__u32 size;
+	__u32 flags;
+	struct pmuctl_refusal refusal;	/* out */
+	__u64 events;		/* struct pmuctl_event[nr_events] */
+	__u32 nr_events;
+	__u32 event_size;
+	__u64 cpus;		/* a set of CPUs, or 0 for all */
+	__u32 cpus_size;
+	__u32 target;		/* enum pmuctl_target */
+	__u64 sample_fields;
+	__u32 ring_pages;	/* on each CPU; needed to sample or for side-band */
+	__u32 watermark;	/* bytes, at most half a ring; 0 is a quarter */
+};
+
+/*
+ * ATTACH: adds tasks to a PMUCTL_TARGET_TASKS monitor, at any time. A task
+ * that is named twice counts once, and its counts stay when it exits. After a
+ * refusal, the tasks before the refused one remain attached.
+ *
+ * Without PMUCTL_RIGHT_ANY_TASK, a task of another process needs proof that
+ * the opener may trace it: an open descriptor of its /proc/PID/auxv. Such a
+ * monitor loses a task that gains privilege by exec, and becomes INCOMPLETE.
+ */
+#define PMUCTL_TASK_PROCESS	(1U << 0)	/* all its threads, new ones too */
+#define PMUCTL_TASK_INHERIT	(1U << 1)	/* all tasks that it creates */
+#define PMUCTL_TASK_ON_EXEC	(1U << 2)	/* from its next exec */
+#define PMUCTL_TASK_PROOF	(1U << 3)	/* proof_fd is valid */
+
+struct pmuctl_task {
+	__s32 pid;		/* in the opener's namespace; 0 is the caller */
+	__u32 flags;
+	__s32 proof_fd;
+	__u32 reserved;
+};
+
+struct pmuctl_attach {
+	__u32 size;
+	__u32 flags;		/* none yet */
+	struct pmuctl_refusal refusal;	/* out */
+	__u64 tasks;		/* struct pmuctl_task[nr_tasks] */
+	__u32 nr_tasks;
+	__u32 task_size;
+};
+
+/*
+ * START and STOP act on all events and targets, and may be repeated. RESET
+ * makes the counts and times of READ begin again at zero; it does not touch
+ * sampling or the ledger. Before CONFIGURE, these and the reads give ENODATA.
+ *
+ * READ gives a row of struct pmuctl_value, one for each event, in the order of
+ * the configuration: the sum over all targets, or a row for each of the
+ * monitor's CPUs. It returns the number of rows, or ENOSPC.
+ */
+enum pmuctl_state {			/* from best to worst */
+	PMUCTL_STATE_EXACT		= 1,
+	/* It waited for a counter: time_running is below time_enabled. */
+	PMUCTL_STATE_SCALED		= 2,
+	/* Some of the target could not be followed, so the count is low. */
+	PMUCTL_STATE_INCOMPLETE		= 3,
+	/* It has not run, so there is no count. */
+	PMUCTL_STATE_NEVER_SCHEDULED	= 4,
+	/* Something else disturbed the counter; do not use the count. */
+	PMUCTL_STATE_SPOILED		= 5,
+	PMUCTL_STATE_UNSUPPORTED	= 6,
+};
+
+#define PMUCTL_ROW_TOTAL	0xffffffffU
+
+struct pmuctl_value {
+	__u64 count;		/* as counted, never scaled */
+	__u64 time_enabled;	/* ns that targets ran while started */
+	__u64 time_running;	/* the part of that in which it counted */
+	__u32 state;		/* enum pmuctl_state */
+	__u32 row;		/* the CPU, or PMUCTL_ROW_TOTAL */
+};
+
+enum pmuctl_rows {
+	PMUCTL_ROWS_TOTAL		= 0,
+	PMUCTL_ROWS_BY_CPU		= 1,
+};
+
+struct pmuctl_read {
+	__u32 size;
+	__u32 rows;		/* enum pmuctl_rows */
+	__u64 values;		/* out: an array with room for nr_values */
+	__u32 nr_values;
+	__u32 value_size;
+};
+
+/*
+ * READ_LEDGER gives one row of struct pmuctl_ledger, which says where each
+ * sampled event's count went. A sample weighs the events since the one before
+ * it on its CPU, so that
+ *
+ *	count = written + lost + throttled + filtered + open
+ *
+ * The monitor must be stopped (else EBUSY), and rows PMUCTL_ROWS_TOTAL. An
+ * event that only counts has a ledger of zeros.
+ */
+struct pmuctl_ledger {
+	__u64 count;		/* since CONFIGURE */
+	__u64 written;		/* weight of the samples in the rings */
+	__u64 lost;		/* weight of those that met a full ring */
+	__u64 throttled;	/* events while sampling was throttled */
+	__u64 filtered;		/* a clock's ticks in a mode that is left out */
+	__u64 open;		/* events since the last sample */
+	__u64 nr_written;	/* samples */
+	__u64 nr_lost;
+	__u64 time_throttled;	/* ns */
+};
+
+/*
+ * Rings
+ *
+ * There is a ring for each of the monitor's CPUs and, with side-band, for
+ * every present CPU. Map CPU n's ring MAP_SHARED at offset n pages, with a
+ * length of 1 + 2 * ring_pages pages; ENXIO means that it has none. The first
+ * page is this structure. The data follows twice over, so a record that wraps
+ * is contiguous all the same.
+ *
+ * head and tail count bytes and never wrap; a record is at tail % data_size.
+ * Load head with acquire, read the records, and store tail with release.
+ *
+ * Records have perf's layout, with sample_id_all: SAMPLE, MMAP2, COMM, FORK,
+ * EXIT, LOST, THROTTLE and UNTHROTTLE. Skip any other type by its size. A LOST
+ * record precedes the next record of its kind that fits; its id is the
+ * event's index + 1, or 0 for side-band.
+ *
+ * poll gives POLLIN while a ring holds at least the watermark, and POLLHUP
+ * when all attached tasks have exited. A mapping keeps its monitor alive.
+ */
+struct pmuctl_ring_page {
+	__u64 data_offset;	/* from the start of the mapping */
+	__u64 data_size;
+	__u64 head;		/* written by the module */
+	__u64 lost_samples;
+	__u64 lost_sideband;
+	__u64 reserved[11];	/* keeps tail in a cache line of its own */
+	__u64 tail;		/* written by the reader */
+};
+
+#endif /* _UAPI_PMUCTL_H */
