@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+obj-m := pmuctl.o
+
+pmuctl-y := src/main.o
+pmuctl-y += $(addprefix src/abi/, access.o copy.o device.o query.o refusal.o)
+pmuctl-y += $(addprefix src/count/, assign.o context.o counter.o event.o \
+	      hotplug.o monitor.o plan.o read.o site.o)
+pmuctl-y += $(addprefix src/pmu/, claim.o registry.o software.o)
+pmuctl-y += $(addprefix src/sample/, buffers.o overflow.o period.o record.o \
+	      ring.o sampler.o sideband.o throttle.o)
+pmuctl-y += $(addprefix src/task/, attach.o follow.o hooks.o member.o pool.o)
+ifdef CONFIG_ARM64
+pmuctl-$(CONFIG_ARM_PMU) += $(addprefix src/arch/arm64/, classes.o events.o \
+			      lease.o pmuv3.o)
+endif
+
+ccflags-y := -I$(src)/include -I$(src)/src -I$(obj)/src
+ccflags-y += -D'pr_fmt(format)=KBUILD_MODNAME ": " format'
+ccflags-y += -DPMUCTL_VERSION='"$(shell cat $(src)/VERSION)"'
+
+include $(src)/src/compat/probes.mk

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Moves the ABI's extensible structures, arrays and CPU sets in and out. */
+#ifndef PMUCTL_COPY_H
+#define PMUCTL_COPY_H
+
+#include <linux/cpumask.h>
+
+#include <uapi/pmuctl.h>
+
+/* An array in the caller's memory. */
+struct pmuctl_array {
+	void __user *base;
+	u32 length;
+	u32 stride;
+};
+
+int pmuctl_copy_argument(void *to, size_t size, const void __user *from);
+int pmuctl_array_init(struct pmuctl_array *array, u64 address, u32 length,
+		      u32 stride, size_t element_size);
+int pmuctl_array_get(const struct pmuctl_array *array, u32 index, void *to,
+		     size_t size);
+int pmuctl_array_put(const struct pmuctl_array *array, u32 index,
+		     const void *from, size_t size);
+int pmuctl_copy_cpus_in(struct cpumask *cpus, u64 address, u32 size,
+			struct pmuctl_refusal *refusal);
+int pmuctl_copy_cpus_out(u64 address, u32 size, const struct cpumask *cpus);
+
+#endif

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* /dev/pmuctl: turns system calls into calls on a monitor. */
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <linux/poll.h>
+#include <linux/uaccess.h>
+
+#include "abi/copy.h"
+#include "abi/device.h"
+#include "abi/query.h"
+#include "abi/refusal.h"
+#include "count/monitor.h"
+#include "count/read.h"
+#include "sample/buffers.h"
+#include "task/attach.h"
+
+/* A refusal goes back even on success, so that a stale one is never read. */
+static int reply(struct pmuctl_refusal __user *to,
+		 const struct pmuctl_refusal *refusal, int result)
+{
+	return copy_to_user(to, refusal, sizeof(*to)) ? -EFAULT : result;
+}
+
+static int ioctl_configure(struct pmuctl_monitor *monitor,
+			   struct pmuctl_config __user *argument)
+{
+	struct pmuctl_config config;
+	int err;
+
+	err = pmuctl_copy_argument(&config, sizeof(config), argument);
+	if (err)
+		return err;
+	pmuctl_refusal_clear(&config.refusal);
+	err = pmuctl_monitor_configure(monitor, &config);
+	return reply(&argument->refusal, &config.refusal, err);
+}
+
+static int ioctl_attach(struct pmuctl_monitor *monitor,
+			struct pmuctl_attach __user *argument)
+{
+	struct pmuctl_attach attach;
+	int err;
+
+	err = pmuctl_copy_argument(&attach, sizeof(attach), argument);
+	if (err)
+		return err;
+	pmuctl_refusal_clear(&attach.refusal);
+	err = pmuctl_attach_tasks(monitor, &attach);
+	return reply(&argument->refusal, &attach.refusal, err);
+}
+
+static int ioctl_read(struct pmuctl_monitor *monitor, unsigned int command,
+		      const struct pmuctl_read __user *argument)
+{
+	struct pmuctl_read request;
+	int err;
+
+	if (!monitor->configured)
+		return -ENODATA;
+	err = pmuctl_copy_argument(&request, sizeof(request), argument);
+	if (err)
+		return err;
+	if (command == PMUCTL_IOC_READ_LEDGER)
+		return pmuctl_read_ledgers(monitor, &request);
+	return pmuctl_read_values(monitor, &request);
+}
+
+static int ioctl_control(struct pmuctl_monitor *monitor, unsigned int command,
+			 unsigned long argument)
+{
+	if (argument)
+		return -EINVAL;
+	if (!monitor->configured)
+		return -ENODATA;
+
+	if (command == PMUCTL_IOC_RESET)
+		pmuctl_read_reset(monitor);
+	else if (command == PMUCTL_IOC_START)
+		pmuctl_monitor_set_state(monitor, PMUCTL_MONITOR_STARTED);
+	else
+		pmuctl_monitor_set_state(monitor, PMUCTL_MONITOR_STOPPED);
+	return 0;
+}
+
+static int dispatch(struct pmuctl_monitor *monitor, unsigned int command,
+		    unsigned long argument)
+{
+	void __user *pointer = (void __user *)argument;
+
+	switch (command) {
+	case PMUCTL_IOC_INFO:
+		return pmuctl_query_info(&monitor->opener, pointer);
+	case PMUCTL_IOC_PMU_INFO:
+		return pmuctl_query_pmu(pointer);
+	case PMUCTL_IOC_CONFIGURE:
+		return ioctl_configure(monitor, pointer);
+	case PMUCTL_IOC_ATTACH:
+		return ioctl_attach(monitor, pointer);
+	case PMUCTL_IOC_START:
+	case PMUCTL_IOC_STOP:
+	case PMUCTL_IOC_RESET:
+		return ioctl_control(monitor, command, argument);
+	case PMUCTL_IOC_READ:
+	case PMUCTL_IOC_READ_LEDGER:
+		return ioctl_read(monitor, command, pointer);
+	default:
+		return -ENOTTY;
+	}
+}
+
+static long device_ioctl(struct file *file, unsigned int command,
+			 unsigned long argument)
+{
+	struct pmuctl_monitor *monitor = file->private_data;
+	int result;
+
+	if (mutex_lock_killable(&monitor->lock))
+		return -EINTR;
+	result = dispatch(monitor, command, argument);
+	mutex_unlock(&monitor->lock);
+	return result;
+}
+
+/* Takes no lock: ioctls fault under the monitor's, and we hold mmap_lock. */
+static int device_mmap(struct file *file, struct vm_area_struct *vma)
+{
+	struct pmuctl_monitor *monitor = file->private_data;
+
+	if (!pmuctl_monitor_is_configured(monitor))
+		return -ENODATA;
+	return pmuctl_buffers_map(monitor, vma);
+}
+
+static __poll_t device_poll(struct file *file, poll_table *table)
+{
+	struct pmuctl_monitor *monitor = file->private_data;
+	__poll_t ready = 0;
+
+	poll_wait(file, &monitor->readers, table);
+	if (!pmuctl_monitor_is_configured(monitor))
+		return 0;
+	if (pmuctl_buffers_poll(monitor))
+		ready |= EPOLLIN | EPOLLRDNORM;
+	if (pmuctl_members_all_gone(&monitor->members))
+		ready |= EPOLLHUP;
+	return ready;
+}
+
+static int device_open(struct inode *inode, struct file *file)
+{
+	file->private_data = pmuctl_monitor_open(file);
+	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
+}
+
+static int device_release(struct inode *inode, struct file *file)
+{
+	pmuctl_monitor_close(file->private_data);
+	return 0;
+}
+
+static const struct file_operations device_operations = {
+	.owner		= THIS_MODULE,
+	.open		= device_open,
+	.release	= device_release,
+	.unlocked_ioctl	= device_ioctl,
+	.compat_ioctl	= compat_ptr_ioctl,
+	.mmap		= device_mmap,
+	.poll		= device_poll,
+};
+
+static struct miscdevice device = {
+	.minor	= MISC_DYNAMIC_MINOR,
+	.name	= "pmuctl",
+	.fops	= &device_operations,
+	.mode	= 0660,
+};
+
+int pmuctl_device_init(void)
+{
+	return misc_register(&device);
+}
+
+void pmuctl_device_exit(void)
+{
+	misc_deregister(&device);
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/uaccess.h>
+
+#include "abi/copy.h"
+#include "abi/query.h"
+#include "abi/refusal.h"
+#include "bounds.h"
+#include "pmu/claim.h"
+#include "pmu/registry.h"
+#include "sample/record.h"
+#include "task/hooks.h"
+
+int pmuctl_query_info(const struct pmuctl_opener *opener,
+		      struct pmuctl_info __user *argument)
+{
+	struct pmuctl_info info;
+	int err;
+
+	err = pmuctl_copy_argument(&info, sizeof(info), argument);
+	if (err)
+		return err;
+
+	info = (struct pmuctl_info){
+		.size		 = info.size,
+		.abi_version	 = PMUCTL_ABI_VERSION,
+		.magic		 = PMUCTL_MAGIC,
+		.version	 = PMUCTL_VERSION,
+		.sample_fields	 = PMUCTL_SAMPLE_FIELDS,
+		.rights		 = opener->rights,
+		.nr_cpus	 = nr_cpu_ids,
+		.max_events	 = PMUCTL_MAX_EVENTS,
+		.max_tasks	 = PMUCTL_MAX_TASKS,
+		.max_ring_pages	 = PMUCTL_MAX_RING_PAGES,
+		.max_sample_rate = PMUCTL_MAX_SAMPLE_RATE,
+	};
+	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_TASKS))
+		info.features |= PMUCTL_FEATURE_TASKS;
+	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_SIDEBAND))
+		info.features |= PMUCTL_FEATURE_SIDEBAND;
+
+	return copy_to_user(argument, &info, sizeof(info)) ? -EFAULT : 0;
+}
+
+static void describe_pmu(struct pmuctl_pmu *pmu, struct pmuctl_pmu_info *info)
+{
+	info->id = pmu->core.id;
+	info->flags = pmu->flags;
+	strscpy_pad(info->name, pmu->name, sizeof(info->name));
+	strscpy_pad(info->method, pmu->method ?: "", sizeof(info->method));
+	info->scope = pmu->scope;
+	info->nr_monitors = pmu->core.nr_claims;
+	info->nr_general = hweight64(pmu->general);
+	info->general_width = pmu->general_width;
+	info->nr_fixed = hweight64(pmu->fixed);
+	info->fixed_width = pmu->fixed_width;
+	pmuctl_refusal_clear(&info->obstacle);
+	pmuctl_claim_check(pmu, &info->obstacle);
+}
+
+static int describe_next_pmu(struct pmuctl_pmu_info *info, struct cpumask *cpus)
+{
+	struct pmuctl_pmu *pmu;
+
+	guard(mutex)(&pmuctl_registry_lock);
+	pmuctl_for_each_pmu(pmu) {
+		if (pmu->core.id >= info->id) {
+			describe_pmu(pmu, info);
+			cpumask_copy(cpus, pmu->cpus);
+			return 0;
+		}
+	}
+	return -ENOENT;
+}
+
+int pmuctl_query_pmu(struct pmuctl_pmu_info __user *argument)
+{
+	struct pmuctl_pmu_info info;
+	cpumask_var_t cpus;
+	int err;
+
+	err = pmuctl_copy_argument(&info, sizeof(info), argument);
+	if (err)
+		return err;
+	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
+		return -ENOMEM;
+
+	/* A caller can stall a copy, so none runs under the registry's lock. */
+	err = describe_next_pmu(&info, cpus);
+	if (!err && info.cpus)
+		err = pmuctl_copy_cpus_out(info.cpus, info.cpus_size, cpus);
+	if (!err && copy_to_user(argument, &info, sizeof(info)))
+		err = -EFAULT;
+
+	free_cpumask_var(cpus);
+	return err;
+}

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/bug.h>
+#include <linux/errno.h>
+#include <linux/kernel.h>
+
+#include "abi/refusal.h"
+
+static const u8 errnos[] = {
+	[PMUCTL_REASON_MALFORMED]	= EINVAL,
+	[PMUCTL_REASON_CONFIGURED]	= EALREADY,
+	[PMUCTL_REASON_NOT_FOR_TASKS]	= EINVAL,
+	[PMUCTL_REASON_EVENT_LIMIT]	= ERANGE,
+	[PMUCTL_REASON_TASK_LIMIT]	= ERANGE,
+	[PMUCTL_REASON_NO_CPUS]		= ENXIO,
+	[PMUCTL_REASON_BAD_CPU]		= ENXIO,
+	[PMUCTL_REASON_NO_PMU]		= ENODEV,
+	[PMUCTL_REASON_NO_EVENT]	= ENOENT,
+	[PMUCTL_REASON_BAD_CONFIG]	= EINVAL,
+	[PMUCTL_REASON_BAD_MODE]	= EOPNOTSUPP,
+	[PMUCTL_REASON_NO_SAMPLING]	= EOPNOTSUPP,
+	[PMUCTL_REASON_SHORT_PERIOD]	= ERANGE,
+	[PMUCTL_REASON_LONG_PERIOD]	= ERANGE,
+	[PMUCTL_REASON_BAD_FREQUENCY]	= ERANGE,
+	[PMUCTL_REASON_MIXED_GROUP]	= EINVAL,
+	[PMUCTL_REASON_LARGE_GROUP]	= ENOSPC,
+	[PMUCTL_REASON_BAD_RING]	= EINVAL,
+	[PMUCTL_REASON_BAD_WATERMARK]	= EINVAL,
+	[PMUCTL_REASON_RING_MEMORY]	= ENOMEM,
+	[PMUCTL_REASON_NO_MEMORY]	= ENOMEM,
+	[PMUCTL_REASON_KERNEL_DENIED]	= EACCES,
+	[PMUCTL_REASON_CPUS_DENIED]	= EACCES,
+	[PMUCTL_REASON_TASK_DENIED]	= EACCES,
+	[PMUCTL_REASON_LOCKDOWN]	= EPERM,
+	[PMUCTL_REASON_NO_TASK]		= ESRCH,
+	[PMUCTL_REASON_PERF_BUSY]	= EBUSY,
+	[PMUCTL_REASON_CLAIM_FAILED]	= EIO,
+	[PMUCTL_REASON_NO_HOOK]		= EOPNOTSUPP,
+};
+
+int pmuctl_refuse_with(struct pmuctl_refusal *refusal,
+		       enum pmuctl_reason reason, u64 detail)
+{
+	/* Reasons also come from drivers in other modules. */
+	if (WARN_ON_ONCE(reason >= ARRAY_SIZE(errnos) || !errnos[reason]))
+		reason = PMUCTL_REASON_MALFORMED;
+
+	refusal->reason = reason;
+	refusal->detail = detail;
+	return -errnos[reason];
+}

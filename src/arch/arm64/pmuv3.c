@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * While we hold the PMU, it and all its interrupts stay enabled. Only the
+ * counters' own enable bits change, which saves register writes at a switch.
+ */
+#include <linux/bitfield.h>
+#include <linux/perf/arm_pmuv3.h>
+
+#include <asm/irq_regs.h>
+#include <asm/virt.h>
+
+#include "arch/arm64/pmuv3.h"
+
+static u64 all_counters(const struct pmuctl_pmu *pmu)
+{
+	return pmu->general | pmu->fixed;
+}
+
+bool pmuctl_pmuv3_probe(struct pmuv3_model *model)
+{
+	u32 version = read_pmuver();
+
+	if (!pmuv3_implemented(version))
+		return false;
+
+	*model = (struct pmuv3_model){
+		.pmceid = { read_pmceid0(), read_pmceid1() },
+		.last_event = version >= ID_AA64DFR0_EL1_PMUVer_V3P1 ? 0xffff : 0x3ff,
+		.nr_counters = FIELD_GET(ARMV8_PMU_PMCR_N, read_pmcr()),
+		.long_counters = is_pmuv3p5(version),
+		.kernel_at_el2 = is_kernel_in_hyp_mode(),
+	};
+	return true;
+}
+
+void pmuctl_pmuv3_describe(const struct pmuv3_model *model, struct pmuctl_pmu *pmu)
+{
+	pmu->general = BIT_ULL(model->nr_counters) - 1;
+	pmu->general_width = model->long_counters ? 64 : 32;
+	pmu->fixed = BIT_ULL(PMUV3_CYCLE_COUNTER);
+	pmu->fixed_width = 64;
+}
+
+static u64 read_type(unsigned int counter)
+{
+	return counter == PMUV3_CYCLE_COUNTER ? read_pmccfiltr() : read_pmevtypern(counter);
+}
+
+static void write_type(unsigned int counter, u64 type)
+{
+	if (counter == PMUV3_CYCLE_COUNTER)
+		write_pmccfiltr(type & ~ARMV8_PMU_EVTYPE_EVENT);
+	else
+		write_pmevtypern(counter, type);
+}
+
+void pmuctl_pmuv3_select(struct pmuctl_pmu *pmu, unsigned int counter,
+			 const struct pmuctl_encoding *encoding)
+{
+	write_type(counter, encoding->config);
+}
+
+void pmuctl_pmuv3_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
+{
+	if (counter == PMUV3_CYCLE_COUNTER)
+		write_pmccntr(value);
+	else
+		write_pmevcntrn(counter, value);
+}
+
+u64 pmuctl_pmuv3_read(struct pmuctl_pmu *pmu, unsigned int counter,
+		      const struct pmuctl_encoding *encoding)
+{
+	return counter == PMUV3_CYCLE_COUNTER ? read_pmccntr() : read_pmevcntrn(counter);
+}
+
+void pmuctl_pmuv3_enable(struct pmuctl_pmu *pmu, u64 counters)
+{
+	/* The types and values must have taken effect before they count. */
+	isb();
+	write_pmcntenset(counters);
+}
+
+void pmuctl_pmuv3_disable(struct pmuctl_pmu *pmu, u64 counters)
+{
+	write_pmcntenclr(counters);
+	/* They must have stopped before they are read, or their flags cleared. */
+	isb();
+	write_pmovsclr(counters);
+}
+
+irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
+{
+	u64 overflowed = read_pmovsclr() & all_counters(pmu);
+
+	if (!overflowed)
+		return IRQ_NONE;
+	write_pmovsclr(overflowed);
+	pmuctl_pmu_overflow(pmu, overflowed, get_irq_regs());
+	return IRQ_HANDLED;
+}
+
+void pmuctl_pmuv3_save(struct pmuctl_pmu *pmu, struct pmuv3_registers *saved)
+{
+	unsigned long counters = all_counters(pmu);
+	unsigned int counter;
+
+	saved->control = read_pmcr();
+	saved->enabled = read_sysreg(pmcntenset_el0);
+	saved->interrupts = read_sysreg(pmintenset_el1);
+	for_each_set_bit(counter, &counters, PMUV3_CYCLE_COUNTER + 1) {
+		saved->types[counter] = read_type(counter);
+		saved->values[counter] = pmuctl_pmuv3_read(pmu, counter, NULL);
+	}
+}
+
+static void silence(struct pmuctl_pmu *pmu)
+{
+	write_pmintenclr(all_counters(pmu));
+	pmuctl_pmuv3_disable(pmu, all_counters(pmu));
+}
+
+/* It assumes nothing of the registers, so it also serves after a power-down. */
+void pmuctl_pmuv3_reset(struct pmuctl_pmu *pmu)
+{
+	u64 control = ARMV8_PMU_PMCR_E | ARMV8_PMU_PMCR_LC;
+
+	if (pmu->general_width == 64)
+		control |= ARMV8_PMU_PMCR_LP;
+
+	silence(pmu);
+	/* perf may have left user access on. It sets it anew whenever it starts. */
+	write_pmuserenr(0);
+	write_pmcr(control);
+	write_pmintenset(all_counters(pmu));
+}
+
+void pmuctl_pmuv3_restore(struct pmuctl_pmu *pmu, const struct pmuv3_registers *saved)
+{
+	unsigned long counters = all_counters(pmu);
+	unsigned int counter;
+
+	silence(pmu);
+	write_pmcr(saved->control);
+	for_each_set_bit(counter, &counters, PMUV3_CYCLE_COUNTER + 1) {
+		write_type(counter, saved->types[counter]);
+		pmuctl_pmuv3_write(pmu, counter, saved->values[counter]);
+	}
+	write_pmintenset(saved->interrupts);
+	pmuctl_pmuv3_enable(pmu, saved->enabled);
+}

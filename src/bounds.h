@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The module's limits. docs/limits.md states them for users. */
+#ifndef PMUCTL_BOUNDS_H
+#define PMUCTL_BOUNDS_H
+
+#include <linux/bits.h>
+#include <linux/sizes.h>
+
+#define PMUCTL_MAX_EVENTS	4096
+#define PMUCTL_MAX_TASKS	SZ_1M
+#define PMUCTL_MAX_PERIOD	BIT_ULL(62)
+#define PMUCTL_MAX_RING_PAGES	(SZ_1G / PAGE_SIZE)
+#define PMUCTL_MAX_SAMPLE_RATE	100000
+/* What a user may have in rings, for each CPU, before RLIMIT_MEMLOCK counts. */
+#define PMUCTL_FREE_RING_PAGES	(SZ_512K / PAGE_SIZE + 1)
+
+#endif

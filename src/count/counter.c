@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "count/counter.h"
+#include "sample/sampler.h"
+
+/* Arranges the next interrupt. What was counted since the last update is lost. */
+void pmuctl_counter_arm(struct pmuctl_counter *counter)
+{
+	struct pmuctl_sampler *sampler = counter->sampler;
+	struct pmuctl_pmu *pmu = counter->event->pmu;
+
+	if (pmuctl_counter_runs_freely(counter)) {
+		if (sampler)
+			pmuctl_sampler_set_timer(sampler);
+		return;
+	}
+
+	counter->raw = pmuctl_wrap_preload(sampler ? pmuctl_sampler_distance(sampler) :
+					   U64_MAX, counter->mask);
+	pmu->ops->write(pmu, counter->slot, counter->raw);
+}
+
+static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
+{
+	const struct pmuctl_encoding *encoding = &counter->event->encoding;
+	struct pmuctl_slot *slot = &bank->slots[counter->slot];
+
+	slot->counter = counter;
+	counter->mask = slot->mask;
+	if (bank->selected & BIT_ULL(counter->slot) && slot->config == encoding->config)
+		return;
+	bank->pmu->ops->select(bank->pmu, counter->slot, encoding);
+	bank->selected |= BIT_ULL(counter->slot);
+	slot->config = encoding->config;
+}
+
+/* The caller has chosen the slot, and enables it afterwards. */
+void pmuctl_counter_start(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
+{
+	if (pmuctl_counter_runs_freely(counter)) {
+		counter->mask = U64_MAX;
+		counter->raw = pmuctl_counter_read_raw(counter);
+	} else {
+		occupy_slot(counter, bank);
+	}
+	pmuctl_counter_arm(counter);
+}
+
+/* The caller has disabled the slot. */
+void pmuctl_counter_stop(struct pmuctl_counter *counter)
+{
+	pmuctl_counter_update(counter);
+	if (counter->sampler)
+		pmuctl_sampler_stop(counter->sampler);
+}

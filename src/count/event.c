@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/security.h>
+
+#include "abi/refusal.h"
+#include "bounds.h"
+#include "count/event.h"
+#include "pmu/registry.h"
+
+#define MODE_FLAGS	(PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
+#define KNOWN_FLAGS	(MODE_FLAGS | PMUCTL_EVENT_GROUPED | \
+			 PMUCTL_EVENT_FREQUENCY | PMUCTL_EVENT_OPTIONAL)
+
+bool pmuctl_event_is_for(const struct pmuctl_event *event,
+			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus)
+{
+	bool software = event->type == PMUCTL_TYPE_SOFTWARE;
+
+	if (software != !!(pmu->flags & PMUCTL_PMU_SOFTWARE) ||
+	    !cpumask_intersects(pmu->cpus, cpus))
+		return false;
+	if (event->pmu)
+		return event->pmu == pmu->core.id;
+	return software || pmu->flags & PMUCTL_PMU_CORE;
+}
+
+static int check_fields(const struct pmuctl_event *event, bool first,
+			struct pmuctl_refusal *refusal)
+{
+	switch (event->type) {
+	case PMUCTL_TYPE_HARDWARE:
+	case PMUCTL_TYPE_SOFTWARE:
+	case PMUCTL_TYPE_CACHE:
+	case PMUCTL_TYPE_RAW:
+		break;
+	default:
+		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
+	}
+	if (event->reserved || event->flags & ~KNOWN_FLAGS ||
+	    (first && event->flags & PMUCTL_EVENT_GROUPED))
+		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
+	if ((event->flags & MODE_FLAGS) == MODE_FLAGS)
+		return pmuctl_refuse(refusal, PMUCTL_REASON_BAD_MODE);
+
+	if (event->flags & PMUCTL_EVENT_FREQUENCY &&
+	    (!event->period || event->period > PMUCTL_MAX_SAMPLE_RATE))
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BAD_FREQUENCY,
+					  PMUCTL_MAX_SAMPLE_RATE);
+	if (event->period > PMUCTL_MAX_PERIOD)
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_LONG_PERIOD,
+					  PMUCTL_MAX_PERIOD);
+	return 0;
+}
+
+static int check_modes(const struct pmuctl_event *event,
+		       const struct pmuctl_encoding *encoding, u32 rights,
+		       struct pmuctl_refusal *refusal)
+{
+	/* Its samples could be sorted by mode, but its count cannot. */
+	if (encoding->flags & PMUCTL_ENCODING_MODELESS && !event->period)
+		return event->flags & MODE_FLAGS ?
+		       pmuctl_refuse(refusal, PMUCTL_REASON_BAD_MODE) : 0;
+
+	if (event->flags & PMUCTL_EVENT_NO_KERNEL)
+		return 0;
+	if (!(rights & PMUCTL_RIGHT_KERNEL))
+		return pmuctl_refuse(refusal, PMUCTL_REASON_KERNEL_DENIED);
+	if (event->period && security_locked_down(LOCKDOWN_PERF))
+		return pmuctl_refuse(refusal, PMUCTL_REASON_LOCKDOWN);
+	return 0;
+}
+
+static int check_sampling(const struct pmuctl_event *event,
+			  const struct pmuctl_encoding *encoding,
+			  const struct pmuctl_pmu *pmu,
+			  struct pmuctl_refusal *refusal)
+{
+	bool possible = encoding->counters ? pmu->flags & PMUCTL_PMU_INTERRUPTS :
+					     encoding->flags & PMUCTL_ENCODING_CLOCK;
+
+	if (!event->period)
+		return 0;
+	if (!possible)
+		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_SAMPLING);
+	if (!(event->flags & PMUCTL_EVENT_FREQUENCY) &&
+	    event->period < encoding->min_period)
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_SHORT_PERIOD,
+					  encoding->min_period);
+	return 0;
+}
+
+/* Every PMU that it is for must have it, or their sum would be short. */
+static int check_pmus(struct pmuctl_listed *listed,
+		      const struct pmuctl_request *request, u32 rights,
+		      struct pmuctl_refusal *refusal)
+{
+	const struct pmuctl_event *event = &listed->request;
+	const struct cpumask *cpus = NULL;
+	struct pmuctl_pmu *pmu;
+
+	pmuctl_for_each_pmu(pmu) {
+		struct pmuctl_encoding encoding = {};
+		enum pmuctl_reason reason;
+		int err;
+
+		if (!pmuctl_event_is_for(event, pmu, request->cpus))
+			continue;
+		reason = pmu->ops->encode(pmu, event, request->target, &encoding);
+		if (reason)
+			return pmuctl_refuse(refusal, reason);
+		err = check_sampling(event, &encoding, pmu, refusal) ?:
+		      check_modes(event, &encoding, rights, refusal);
+		if (err)
+			return err;
+		cpus = event->pmu ? pmu->cpus : cpu_possible_mask;
+	}
+
+	listed->cpus = cpus;
+	return cpus ? 0 : pmuctl_refuse(refusal, PMUCTL_REASON_NO_PMU);
+}
+
+static bool may_go_without(const struct pmuctl_event *event,
+			   enum pmuctl_reason reason)
+{
+	return event->flags & PMUCTL_EVENT_OPTIONAL &&
+	       (reason == PMUCTL_REASON_NO_PMU || reason == PMUCTL_REASON_NO_EVENT);
+}
+
+int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
+			struct pmuctl_refusal *refusal)
+{
+	lockdep_assert_held(&pmuctl_registry_lock);
+
+	for (u32 i = 0; i < request->nr_events; i++) {
+		struct pmuctl_listed *listed = &request->events[i];
+		int err = check_fields(&listed->request, i == 0, refusal) ?:
+			  check_pmus(listed, request, rights, refusal);
+
+		if (err && !may_go_without(&listed->request, refusal->reason)) {
+			refusal->index = i;
+			return err;
+		}
+	}
+	pmuctl_refusal_clear(refusal);
+	return 0;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PMUCTL_HOTPLUG_H
+#define PMUCTL_HOTPLUG_H
+
+struct pmuctl_monitor;
+
+/* A monitor of CPUs is present on each of them whenever that is online. */
+void pmuctl_hotplug_add(struct pmuctl_monitor *monitor);
+void pmuctl_hotplug_remove(struct pmuctl_monitor *monitor);
+
+int pmuctl_hotplug_init(void);
+void pmuctl_hotplug_exit(void);
+
+#endif

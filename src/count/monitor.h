@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A monitor is one open /dev/pmuctl.
+ *
+ * Lock order:
+ *
+ *	monitor->lock
+ *	  a target's exec_update_lock, mmap_lock
+ *	  pmuctl_registry_lock, or the hooks' lock
+ *	    cpus_read_lock()
+ *	      the locks of the lists of monitors
+ *		members_lock, or a pool's lock (raw; taken in hooks)
+ *
+ * The switch, overflow and sample paths take none of these; see section.h.
+ */
+#ifndef PMUCTL_MONITOR_H
+#define PMUCTL_MONITOR_H
+
+#include <linux/irq_work.h>
+#include <linux/mutex.h>
+#include <linux/wait.h>
+#include <linux/workqueue.h>
+
+#include "abi/access.h"
+#include "count/event.h"
+#include "task/member.h"
+
+enum pmuctl_monitor_state {
+	PMUCTL_MONITOR_STOPPED,
+	PMUCTL_MONITOR_STARTED,
+	PMUCTL_MONITOR_CLOSING,
+};
+
+struct pmuctl_monitor {
+	/* Constant once it is configured */
+	struct pmuctl_site **sites;	/* by CPU; NULL where it has none */
+	struct pmuctl_opener opener;
+	struct pmuctl_request request;
+	struct list_head plans;
+	u64 sample_fields;
+	bool sideband;
+	unsigned long hooks;
+	unsigned long charged_pages;
+
+	/* Written under the lock, and read without it */
+	bool configured;
+	enum pmuctl_monitor_state state;
+
+	/* Written by hooks */
+	cpumask_var_t visited;		/* CPUs where a site has been present */
+	bool incomplete;
+	struct pmuctl_members members;
+
+	struct mutex lock;		/* serializes ioctls */
+	cpumask_var_t to_call;		/* scratch space, under the lock */
+	wait_queue_head_t readers;
+	struct irq_work wake;
+	struct list_head hotplug_node;
+	struct list_head sideband_node;
+	struct rcu_work destroy;
+};
+
+extern struct workqueue_struct *pmuctl_workqueue;
+
+static inline bool pmuctl_monitor_is_configured(const struct pmuctl_monitor *monitor)
+{
+	/* Pairs with the release in pmuctl_monitor_configure(). */
+	return smp_load_acquire(&monitor->configured);
+}
+
+/* Safe in an NMI and under the runqueue's lock. */
+static inline void pmuctl_monitor_wake(struct pmuctl_monitor *monitor)
+{
+	irq_work_queue(&monitor->wake);
+}
+
+static inline void pmuctl_monitor_mark_incomplete(struct pmuctl_monitor *monitor)
+{
+	WRITE_ONCE(monitor->incomplete, true);
+}
+
+struct pmuctl_monitor *pmuctl_monitor_open(const struct file *file);
+int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
+			     struct pmuctl_config *config);
+void pmuctl_monitor_set_state(struct pmuctl_monitor *monitor,
+			      enum pmuctl_monitor_state state);
+void pmuctl_monitor_close(struct pmuctl_monitor *monitor);
+
+int pmuctl_monitors_init(void);
+void pmuctl_monitors_exit(void);
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PMUCTL_READ_H
+#define PMUCTL_READ_H
+
+#include "count/monitor.h"
+
+/* These need the monitor's lock. The reads return the number of rows. */
+int pmuctl_read_values(struct pmuctl_monitor *monitor,
+		       const struct pmuctl_read *request);
+int pmuctl_read_ledgers(struct pmuctl_monitor *monitor,
+			const struct pmuctl_read *request);
+void pmuctl_read_reset(struct pmuctl_monitor *monitor);
+
+#endif

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A CPU's banks, sites and rings are changed only by that CPU, in a section.
+ * Interrupts are off there, and an overflow that comes as an NMI is put off
+ * until the section ends. Sections do not nest.
+ */
+#ifndef PMUCTL_SECTION_H
+#define PMUCTL_SECTION_H
+
+#include <linux/cleanup.h>
+#include <linux/irqflags.h>
+#include <linux/llist.h>
+#include <linux/percpu.h>
+
+struct pmuctl_section {
+	bool entered;
+	struct llist_head deferred;	/* banks with overflows that were put off */
+};
+
+DECLARE_PER_CPU(struct pmuctl_section, pmuctl_section);
+
+void pmuctl_overflow_catch_up(void);
+
+/* The barriers order a section against an NMI on the same CPU. */
+static inline void pmuctl_section_mark(bool entered)
+{
+	barrier();
+	__this_cpu_write(pmuctl_section.entered, entered);
+	barrier();
+}
+
+static inline void pmuctl_section_enter(void)
+{
+	lockdep_assert_irqs_disabled();
+	pmuctl_section_mark(true);
+}
+
+static inline void pmuctl_section_leave(void)
+{
+	pmuctl_section_mark(false);
+	if (unlikely(!llist_empty(this_cpu_ptr(&pmuctl_section.deferred))))
+		pmuctl_overflow_catch_up();
+}
+
+/* guard(pmuctl_section)() is for callers that may have interrupts on. */
+DEFINE_LOCK_GUARD_0(pmuctl_section,
+		    ({ local_irq_save(_T->flags); pmuctl_section_enter(); }),
+		    ({ pmuctl_section_leave(); local_irq_restore(_T->flags); }),
+		    unsigned long flags)
+
+#endif

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PMUCTL_BANK_H
+#define PMUCTL_BANK_H
+
+#include <linux/llist.h>
+#include <linux/ptrace.h>
+
+#include <pmuctl/driver.h>
+
+/* Where an interrupt found the CPU. */
+struct pmuctl_place {
+	u64 ip;
+	bool in_user;
+};
+
+static inline struct pmuctl_place pmuctl_place_of(struct pt_regs *regs)
+{
+	return (struct pmuctl_place){ instruction_pointer(regs), user_mode(regs) };
+}
+
+/* One hardware counter. */
+struct pmuctl_slot {
+	struct pmuctl_counter *counter;
+	u64 config;			/* last selected */
+	u64 mask;			/* of its width */
+};
+
+/* A PMU's counters on one CPU. Only that CPU touches it, in a section. */
+struct pmuctl_bank {
+	struct pmuctl_pmu *pmu;
+	struct list_head contexts;	/* that are started */
+	bool held;
+	u32 nr_waiting;			/* groups of those contexts */
+	u64 used;			/* slots that have a counter */
+	u64 selected;			/* slots whose config is valid */
+
+	/* Overflows that came during a section; see overflow.c. */
+	atomic64_t deferred;
+	struct pmuctl_place deferred_place;
+	struct llist_node deferred_node;
+
+	struct pmuctl_slot slots[PMUCTL_MAX_COUNTERS];
+};
+
+/* A PMU with nothing to take is always held, and disturbs no CPU for that. */
+static inline bool pmuctl_pmu_needs_claim(const struct pmuctl_pmu *pmu)
+{
+	return pmu->ops->claim_cpu || pmu->general || pmu->fixed;
+}
+
+/* Takes the lowest counter out of a set that is not empty. */
+static inline unsigned int pmuctl_take_slot(u64 *slots)
+{
+	unsigned int slot = __ffs64(*slots);
+
+	*slots &= *slots - 1;
+	return slot;
+}
+
+#endif

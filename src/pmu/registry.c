@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The list of PMU drivers. */
+#include <linux/export.h>
+#include <linux/percpu.h>
+
+#include "pmu/bank.h"
+#include "pmu/registry.h"
+
+#define TAKES_UNNAMED_EVENTS	(PMUCTL_PMU_CORE | PMUCTL_PMU_SOFTWARE)
+
+/* Guards the list, and every PMU's claims. */
+DEFINE_MUTEX(pmuctl_registry_lock);
+/* In the order of their ids. */
+LIST_HEAD(pmuctl_pmus);
+static u32 last_id;
+
+/* Only an interrupt tells the core that a narrow counter is about to wrap. */
+static bool width_is_valid(const struct pmuctl_pmu *pmu, u64 counters, u8 width)
+{
+	u8 least = pmu->flags & PMUCTL_PMU_INTERRUPTS ? 16 : 64;
+
+	return !counters || (width >= least && width <= 64);
+}
+
+static bool is_whole(const struct pmuctl_pmu *pmu)
+{
+	const struct pmuctl_pmu_ops *ops = pmu->ops;
+
+	if (!pmu->name || !*pmu->name || strlen(pmu->name) >= PMUCTL_NAME_SIZE)
+		return false;
+	if (pmu->flags & ~(TAKES_UNNAMED_EVENTS | PMUCTL_PMU_INTERRUPTS))
+		return false;
+	if (!pmu->cpus || cpumask_empty(pmu->cpus) || pmu->scope != PMUCTL_SCOPE_CPU)
+		return false;
+	if (!ops || !ops->encode || !ops->read)
+		return false;
+	if ((pmu->general || pmu->fixed) &&
+	    !(ops->select && ops->write && ops->enable && ops->disable))
+		return false;
+	return !(pmu->general & pmu->fixed) &&
+	       width_is_valid(pmu, pmu->general, pmu->general_width) &&
+	       width_is_valid(pmu, pmu->fixed, pmu->fixed_width);
+}
+
+static int find_conflict(const struct pmuctl_pmu *pmu)
+{
+	const struct pmuctl_pmu *other;
+
+	pmuctl_for_each_pmu(other) {
+		if (!strcmp(pmu->name, other->name))
+			return -EEXIST;
+	}
+	/* An event that names no PMU would be counted twice. */
+	pmuctl_for_each_pmu(other) {
+		if (pmu->flags & other->flags & TAKES_UNNAMED_EVENTS &&
+		    cpumask_intersects(pmu->cpus, other->cpus))
+			return -EBUSY;
+	}
+	return 0;
+}
+
+static void init_bank(struct pmuctl_bank *bank, struct pmuctl_pmu *pmu)
+{
+	bank->pmu = pmu;
+	bank->held = !pmuctl_pmu_needs_claim(pmu);
+	INIT_LIST_HEAD(&bank->contexts);
+	for (u64 slots = pmu->general | pmu->fixed; slots;) {
+		unsigned int slot = pmuctl_take_slot(&slots);
+		u8 width = pmu->fixed & BIT_ULL(slot) ? pmu->fixed_width :
+							pmu->general_width;
+
+		bank->slots[slot].mask = GENMASK_ULL(width - 1, 0);
+	}
+}
+
+int pmuctl_pmu_register(struct pmuctl_pmu *pmu)
+{
+	unsigned int cpu;
+	int err;
+
+	if (pmu->version != PMUCTL_DRIVER_VERSION)
+		return -EPROTO;
+	if (!is_whole(pmu))
+		return -EINVAL;
+
+	guard(mutex)(&pmuctl_registry_lock);
+	err = find_conflict(pmu);
+	if (err)
+		return err;
+
+	pmu->core.banks = alloc_percpu(struct pmuctl_bank);
+	if (!pmu->core.banks)
+		return -ENOMEM;
+	for_each_possible_cpu(cpu)
+		init_bank(per_cpu_ptr(pmu->core.banks, cpu), pmu);
+
+	pmu->core.id = ++last_id;
+	pmu->core.nr_claims = 0;
+	list_add_tail(&pmu->core.registered, &pmuctl_pmus);
+	return 0;
+}
+EXPORT_SYMBOL_GPL(pmuctl_pmu_register);
+
+void pmuctl_pmu_unregister(struct pmuctl_pmu *pmu)
+{
+	guard(mutex)(&pmuctl_registry_lock);
+	WARN_ON(pmu->core.nr_claims);
+	list_del(&pmu->core.registered);
+	free_percpu(pmu->core.banks);
+}
+EXPORT_SYMBOL_GPL(pmuctl_pmu_unregister);

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/cred.h>
+#include <linux/mm.h>
+#include <linux/sched/user.h>
+
+#include "abi/refusal.h"
+#include "bounds.h"
+#include "count/site.h"
+#include "sample/buffers.h"
+
+static atomic_long_t all_ring_pages;
+
+static bool needs_rings(const struct pmuctl_request *request,
+			const struct pmuctl_config *config)
+{
+	for (u32 i = 0; i < request->nr_events; i++) {
+		if (request->events[i].request.period)
+			return true;
+	}
+	return config->flags & PMUCTL_CONFIG_SIDEBAND;
+}
+
+int pmuctl_buffers_check(const struct pmuctl_request *request,
+			 struct pmuctl_config *config)
+{
+	u64 half = ((u64)config->ring_pages << PAGE_SHIFT) / 2;
+
+	if ((config->ring_pages || needs_rings(request, config)) &&
+	    (!is_power_of_2(config->ring_pages) ||
+	     config->ring_pages > PMUCTL_MAX_RING_PAGES))
+		return pmuctl_refuse_with(&config->refusal, PMUCTL_REASON_BAD_RING,
+					  PMUCTL_MAX_RING_PAGES);
+	if (config->watermark > half)
+		return pmuctl_refuse_with(&config->refusal, PMUCTL_REASON_BAD_WATERMARK,
+					  half);
+	return 0;
+}
+
+/* The user's account is the one that perf and io_uring charge too. */
+static int charge(struct pmuctl_monitor *monitor, unsigned long pages,
+		  struct pmuctl_refusal *refusal)
+{
+	const struct pmuctl_opener *opener = &monitor->opener;
+	unsigned long user_limit = size_add(PMUCTL_FREE_RING_PAGES * num_present_cpus(),
+					    opener->memlock_pages);
+	unsigned long machine_limit = totalram_pages() / 2;
+	unsigned long user = atomic_long_add_return(pages, &opener->cred->user->locked_vm);
+	unsigned long machine = atomic_long_add_return(pages, &all_ring_pages);
+
+	monitor->charged_pages = pages;
+	if (user <= user_limit && machine <= machine_limit)
+		return 0;
+	return pmuctl_refuse_with(refusal, PMUCTL_REASON_RING_MEMORY,
+				  (u64)min(user_limit, machine_limit) << PAGE_SHIFT);
+}
+
+void pmuctl_buffers_uncharge(struct pmuctl_monitor *monitor)
+{
+	atomic_long_sub(monitor->charged_pages, &monitor->opener.cred->user->locked_vm);
+	atomic_long_sub(monitor->charged_pages, &all_ring_pages);
+	monitor->charged_pages = 0;
+}
+
+int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
+{
+	unsigned long pages = 0;
+	unsigned int cpu;
+	int err;
+
+	if (!config->ring_pages)
+		return 0;
+
+	for_each_possible_cpu(cpu)
+		pages += monitor->sites[cpu] ? 1 + config->ring_pages : 0;
+	err = charge(monitor, pages, &config->refusal);
+	if (err)
+		return err;
+
+	for_each_possible_cpu(cpu) {
+		struct pmuctl_site *site = monitor->sites[cpu];
+
+		if (!site)
+			continue;
+		site->ring = pmuctl_ring_create(config->ring_pages, config->watermark,
+						cpu_to_node(cpu));
+		if (!site->ring)
+			return pmuctl_refuse(&config->refusal, PMUCTL_REASON_NO_MEMORY);
+	}
+	return 0;
+}
+
+static struct pmuctl_ring *ring_of(const struct pmuctl_monitor *monitor,
+				   unsigned long cpu)
+{
+	return cpu < nr_cpu_ids && monitor->sites[cpu] ? monitor->sites[cpu]->ring : NULL;
+}
+
+int pmuctl_buffers_map(struct pmuctl_monitor *monitor, struct vm_area_struct *vma)
+{
+	struct pmuctl_ring *ring = ring_of(monitor, vma->vm_pgoff);
+
+	return ring ? pmuctl_ring_map(ring, vma) : -ENXIO;
+}
+
+bool pmuctl_buffers_poll(struct pmuctl_monitor *monitor)
+{
+	bool ready = false;
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct pmuctl_ring *ring = ring_of(monitor, cpu);
+
+		if (ring && pmuctl_ring_poll(ring))
+			ready = true;
+	}
+	return ready;
+}

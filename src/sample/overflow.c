@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The way from a driver's interrupt to a sample. An interrupt is only a hint:
+ * it may be late, or meant for the counter's previous user. The count decides.
+ */
+#include <linux/export.h>
+
+#include "count/section.h"
+#include "sample/sampler.h"
+
+DEFINE_PER_CPU(struct pmuctl_section, pmuctl_section);
+
+static void serve(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place *place)
+{
+	for (slots &= bank->used; slots;) {
+		struct pmuctl_counter *counter = bank->slots[pmuctl_take_slot(&slots)].counter;
+
+		pmuctl_counter_update(counter);
+		if (counter->sampler && pmuctl_sampler_is_due(counter->sampler))
+			pmuctl_sampler_take(counter->sampler, place);
+		/* Last, so that a period is not used up by taking the sample. */
+		pmuctl_counter_arm(counter);
+	}
+}
+
+static void defer(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place *place)
+{
+	if (!slots || atomic64_fetch_or(slots, &bank->deferred))
+		return;
+	bank->deferred_place = *place;
+	llist_add(&bank->deferred_node, this_cpu_ptr(&pmuctl_section.deferred));
+}
+
+/* The throttle ends the loop, should each sample bring on the next. */
+void pmuctl_overflow_catch_up(void)
+{
+	struct llist_head *deferred = this_cpu_ptr(&pmuctl_section.deferred);
+	struct pmuctl_bank *bank, *next;
+
+	do {
+		pmuctl_section_mark(true);
+		llist_for_each_entry_safe(bank, next, llist_del_all(deferred), deferred_node) {
+			struct pmuctl_place place = bank->deferred_place;
+
+			serve(bank, atomic64_xchg(&bank->deferred, 0), &place);
+		}
+		pmuctl_section_mark(false);
+	} while (!llist_empty(deferred));
+}
+
+void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters, struct pt_regs *regs)
+{
+	struct pmuctl_bank *bank = this_cpu_ptr(pmu->core.banks);
+	struct pmuctl_place place = pmuctl_place_of(regs);
+
+	if (unlikely(__this_cpu_read(pmuctl_section.entered))) {
+		defer(bank, counters, &place);
+		return;
+	}
+	pmuctl_section_enter();
+	serve(bank, counters, &place);
+	pmuctl_section_leave();
+}
+EXPORT_SYMBOL_GPL(pmuctl_pmu_overflow);

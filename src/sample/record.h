@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Writes records in perf's layout to a site's ring, in a section on its CPU. */
+#ifndef PMUCTL_RECORD_H
+#define PMUCTL_RECORD_H
+
+#include <uapi/linux/perf_event.h>
+
+#include "pmu/bank.h"
+#include "sample/ring.h"
+
+#define PMUCTL_SAMPLE_FIELDS (PMUCTL_SAMPLE_IP | PMUCTL_SAMPLE_TID | \
+			      PMUCTL_SAMPLE_TIME | PMUCTL_SAMPLE_CPU | \
+			      PMUCTL_SAMPLE_PERIOD | PMUCTL_SAMPLE_IDENTIFIER)
+
+struct pmuctl_site;
+
+/* Records whose losses are reported together: an event's samples, or side-band. */
+struct pmuctl_stream {
+	u64 id;			/* 0 for side-band */
+	u64 unreported_losses;
+};
+
+/* A record other than a sample: a fixed part, and perhaps a name. */
+struct pmuctl_note {
+	u32 type;
+	u16 misc;
+	struct task_struct *task;
+	const void *body;
+	size_t body_size;
+	const char *name;
+};
+
+struct pmuctl_ids {
+	u32 pid;
+	u32 tid;
+};
+
+struct pmuctl_ids pmuctl_record_ids(const struct pmuctl_site *site,
+				    struct task_struct *task);
+bool pmuctl_record_sample(struct pmuctl_site *site, struct pmuctl_stream *stream,
+			  struct task_struct *task, const struct pmuctl_place *place,
+			  u64 weight);
+void pmuctl_record_sideband(struct pmuctl_site *site, const struct pmuctl_note *note);
+void pmuctl_record_throttle(struct pmuctl_site *site, struct pmuctl_stream *stream,
+			    struct task_struct *task, u32 type);
+
+#endif

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/ptrace.h>
+#include <linux/sched/clock.h>
+#include <linux/sched/task_stack.h>
+
+#include <asm/irq_regs.h>
+
+#include "compat/compat.h"
+#include "count/section.h"
+#include "count/site.h"
+#include "sample/sampler.h"
+#include "sample/throttle.h"
+
+#define TIMER_MODE	HRTIMER_MODE_REL_PINNED_HARD
+
+/* In the middle of a switch, the site already belongs to the incoming task. */
+static struct task_struct *sampled_task(const struct pmuctl_sampler *sampler)
+{
+	return sampler->site->task ?: current;
+}
+
+static bool mode_is_excluded(const struct pmuctl_sampler *sampler, bool in_user)
+{
+	return sampler->counter->event->request->flags &
+	       (in_user ? PMUCTL_EVENT_NO_USER : PMUCTL_EVENT_NO_KERNEL);
+}
+
+static void write_sample(struct pmuctl_sampler *sampler, struct pmuctl_place place,
+			 u64 weight)
+{
+	struct task_struct *task = sampled_task(sampler);
+	struct pmuctl_ledger *ledger = &sampler->ledger;
+
+	/* A user event's interrupt skidded: name where user mode was left. */
+	if (!place.in_user && mode_is_excluded(sampler, false)) {
+		place.ip = task->flags & PF_KTHREAD ?
+			   0 : instruction_pointer(task_pt_regs(task));
+		place.in_user = true;
+	}
+
+	if (pmuctl_record_sample(sampler->site, &sampler->stream, task, &place, weight)) {
+		ledger->written += weight;
+		ledger->nr_written++;
+	} else {
+		ledger->lost += weight;
+		ledger->nr_lost++;
+	}
+}
+
+static u64 site_time(const struct pmuctl_site *site, u64 now)
+{
+	return site->time_enabled + now - site->updated_at;
+}
+
+static void adapt_period(struct pmuctl_sampler *sampler, u64 weight, u64 now)
+{
+	u64 time = site_time(sampler->site, now);
+
+	pmuctl_period_adapt(&sampler->period, weight, time - sampler->sampled_at,
+			    sampler->interval);
+	sampler->sampled_at = time;
+}
+
+static void throttle(struct pmuctl_sampler *sampler)
+{
+	sampler->throttled_at = local_clock();
+	pmuctl_throttle_add(sampler);
+	pmuctl_record_throttle(sampler->site, &sampler->stream, sampled_task(sampler),
+			       PERF_RECORD_THROTTLE);
+}
+
+/* With no place, the period ends without a sample. */
+void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place)
+{
+	u64 count = sampler->counter->count, began = local_clock();
+	u64 weight = pmuctl_period_weight(&sampler->period, count);
+
+	if (place)
+		write_sample(sampler, *place, weight);
+	else
+		sampler->ledger.filtered += weight;
+
+	if (sampler->interval)
+		adapt_period(sampler, weight, began);
+	pmuctl_period_advance(&sampler->period, count);
+	if (unlikely(!pmuctl_throttle_charge(began)))
+		throttle(sampler);
+}
+
+void pmuctl_sampler_unthrottle(struct pmuctl_sampler *sampler)
+{
+	u64 count = sampler->counter->count, now = local_clock();
+
+	list_del_init(&sampler->throttled);
+	sampler->ledger.throttled += pmuctl_period_weight(&sampler->period, count);
+	sampler->ledger.time_throttled += now - sampler->throttled_at;
+	sampler->sampled_at += now - sampler->throttled_at;
+	pmuctl_period_advance(&sampler->period, count);
+	pmuctl_record_throttle(sampler->site, &sampler->stream, sampled_task(sampler),
+			       PERF_RECORD_UNTHROTTLE);
+}
+
+void pmuctl_sampler_set_timer(struct pmuctl_sampler *sampler)
+{
+	if (!pmuctl_sampler_is_throttled(sampler))
+		hrtimer_start(&sampler->timer, pmuctl_sampler_distance(sampler), TIMER_MODE);
+}
+
+/* The timer decides that a sample is due: its clock and the count may drift. */
+static enum hrtimer_restart timer_expired(struct hrtimer *timer)
+{
+	struct pmuctl_sampler *sampler = container_of(timer, struct pmuctl_sampler, timer);
+	struct pt_regs *regs = get_irq_regs();
+
+	guard(pmuctl_section)();
+	pmuctl_counter_update(sampler->counter);
+	if (regs && !mode_is_excluded(sampler, user_mode(regs))) {
+		struct pmuctl_place place = pmuctl_place_of(regs);
+
+		pmuctl_sampler_take(sampler, &place);
+	} else {
+		pmuctl_sampler_take(sampler, NULL);
+	}
+
+	if (pmuctl_sampler_is_throttled(sampler))
+		return HRTIMER_NORESTART;
+	hrtimer_set_expires(timer, ktime_get() + pmuctl_sampler_distance(sampler));
+	return HRTIMER_RESTART;
+}
+
+void pmuctl_sampler_stop(struct pmuctl_sampler *sampler)
+{
+	/* Its callback runs on this CPU with interrupts off, so not now. */
+	if (pmuctl_counter_runs_freely(sampler->counter))
+		hrtimer_try_to_cancel(&sampler->timer);
+	if (unlikely(pmuctl_sampler_is_throttled(sampler)))
+		pmuctl_sampler_unthrottle(sampler);
+}
+
+struct pmuctl_sampler *pmuctl_sampler_create(struct pmuctl_counter *counter,
+					     struct pmuctl_site *site)
+{
+	const struct pmuctl_planned *event = counter->event;
+	u64 least = event->encoding.min_period ?: 1, length = event->request->period;
+	struct pmuctl_sampler *sampler = pmuctl_site_alloc(site->cpu, 1, sizeof(*sampler));
+
+	if (!sampler)
+		return NULL;
+
+	if (event->request->flags & PMUCTL_EVENT_FREQUENCY) {
+		length = NSEC_PER_SEC / (u32)event->request->period;
+		/* Too short a first period costs a few samples; too long, all. */
+		if (!(event->encoding.flags & PMUCTL_ENCODING_CLOCK)) {
+			sampler->interval = length;
+			length = least;
+		}
+	}
+	sampler->counter = counter;
+	sampler->site = site;
+	sampler->stream.id = event->index + 1;
+	pmuctl_period_init(&sampler->period, length, least);
+	INIT_LIST_HEAD(&sampler->throttled);
+	hrtimer_setup(&sampler->timer, timer_expired, CLOCK_MONOTONIC, TIMER_MODE);
+	return sampler;
+}
+
+void pmuctl_sampler_destroy(struct pmuctl_sampler *sampler)
+{
+	kvfree(sampler);
+}
+
+void pmuctl_sampler_add_ledger(const struct pmuctl_sampler *sampler,
+			       struct pmuctl_ledger *sum)
+{
+	const struct pmuctl_ledger *ledger = &sampler->ledger;
+
+	sum->count += sampler->counter->count;
+	sum->open += pmuctl_period_weight(&sampler->period, sampler->counter->count);
+	sum->written += ledger->written;
+	sum->lost += ledger->lost;
+	sum->throttled += ledger->throttled;
+	sum->filtered += ledger->filtered;
+	sum->nr_written += ledger->nr_written;
+	sum->nr_lost += ledger->nr_lost;
+	sum->time_throttled += ledger->time_throttled;
+}

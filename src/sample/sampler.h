@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Turns one counter's events into samples, and accounts for every event. */
+#ifndef PMUCTL_SAMPLER_H
+#define PMUCTL_SAMPLER_H
+
+#include <linux/hrtimer.h>
+
+#include "count/counter.h"
+#include "sample/period.h"
+#include "sample/record.h"
+
+struct pmuctl_sampler {
+	struct pmuctl_counter *counter;
+	struct pmuctl_site *site;
+	struct pmuctl_period period;
+	struct pmuctl_stream stream;
+	struct pmuctl_ledger ledger;	/* but for count and open */
+	u32 interval;			/* ns to aim at; 0 for a fixed period */
+	u64 sampled_at;			/* in the site's time */
+	struct list_head throttled;	/* on the CPU's list while it is */
+	u64 throttled_at;
+	struct hrtimer timer;		/* a clock has no interrupt of its own */
+};
+
+struct pmuctl_sampler *pmuctl_sampler_create(struct pmuctl_counter *counter,
+					     struct pmuctl_site *site);
+void pmuctl_sampler_destroy(struct pmuctl_sampler *sampler);
+/* The monitor must be stopped. */
+void pmuctl_sampler_add_ledger(const struct pmuctl_sampler *sampler,
+			       struct pmuctl_ledger *sum);
+
+/* The rest runs in a section on the site's CPU, with the count up to date. */
+
+static inline bool pmuctl_sampler_is_throttled(const struct pmuctl_sampler *sampler)
+{
+	return !list_empty(&sampler->throttled);
+}
+
+static inline bool pmuctl_sampler_is_due(const struct pmuctl_sampler *sampler)
+{
+	return !pmuctl_sampler_is_throttled(sampler) &&
+	       pmuctl_period_is_due(&sampler->period, sampler->counter->count);
+}
+
+static inline u64 pmuctl_sampler_distance(const struct pmuctl_sampler *sampler)
+{
+	if (unlikely(pmuctl_sampler_is_throttled(sampler)))
+		return U64_MAX;
+	return pmuctl_period_distance(&sampler->period, sampler->counter->count);
+}
+
+void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place);
+void pmuctl_sampler_set_timer(struct pmuctl_sampler *sampler);
+void pmuctl_sampler_unthrottle(struct pmuctl_sampler *sampler);
+void pmuctl_sampler_stop(struct pmuctl_sampler *sampler);
+
+#endif

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/dcache.h>
+#include <linux/fs.h>
+#include <linux/mm.h>
+#include <linux/mman.h>
+#include <linux/timekeeping.h>
+
+#include "count/section.h"
+#include "count/site.h"
+#include "sample/sideband.h"
+
+struct task_body {
+	u32 pid, ppid;
+	u32 tid, ptid;
+	u64 time;
+};
+
+struct map_body {
+	struct pmuctl_ids ids;
+	u64 start, length, offset;
+	u32 major, minor;
+	u64 inode, generation;
+	u32 protection, flags;
+};
+
+/* A note whose ids are still to be given in each monitor's namespace. */
+struct news {
+	struct pmuctl_note note;
+	struct task_struct *parent;	/* for a task_body */
+	union {
+		struct pmuctl_ids ids;
+		struct task_body task;
+		struct map_body map;
+	} body;
+};
+
+struct path_buffer {
+	char bytes[PATH_MAX];
+};
+
+static LIST_HEAD(cpu_monitors);
+static DEFINE_MUTEX(cpu_monitors_lock);
+static struct path_buffer __percpu *path_buffers;
+
+void pmuctl_sideband_add(struct pmuctl_monitor *monitor)
+{
+	guard(mutex)(&cpu_monitors_lock);
+	if (monitor->sideband)
+		list_add_tail_rcu(&monitor->sideband_node, &cpu_monitors);
+}
+
+void pmuctl_sideband_remove(struct pmuctl_monitor *monitor)
+{
+	guard(mutex)(&cpu_monitors_lock);
+	if (monitor->sideband)
+		list_del_rcu(&monitor->sideband_node);
+}
+
+static void tell(struct pmuctl_monitor *monitor, struct news *news)
+{
+	struct pmuctl_site *site;
+
+	guard(pmuctl_section)();
+	site = monitor->sites[smp_processor_id()];
+	if (!site) {
+		pmuctl_monitor_mark_incomplete(monitor);
+		return;
+	}
+
+	news->body.ids = pmuctl_record_ids(site, news->note.task);
+	if (news->parent) {
+		struct pmuctl_ids own = news->body.ids;
+		struct pmuctl_ids parent = pmuctl_record_ids(site, news->parent);
+
+		news->body.task = (struct task_body){
+			own.pid, parent.pid, own.tid, parent.tid, ktime_get_mono_fast_ns()
+		};
+	}
+	news->note.body = &news->body;
+	pmuctl_record_sideband(site, &news->note);
+}
+
+static bool is_listening(const struct pmuctl_member *member)
+{
+	const struct pmuctl_monitor *monitor = member->monitor;
+
+	if (!monitor->sideband || pmuctl_member_awaits_exec(member))
+		return false;
+	/* The program is mapped before the exec hook can drop the member. */
+	return member->task != current || !current->in_execve ||
+	       pmuctl_access_survives_exec(&monitor->opener);
+}
+
+static bool has_listeners(struct task_struct *task)
+{
+	struct pmuctl_member *member;
+
+	pmuctl_for_each_member(member, task) {
+		if (is_listening(member))
+			return true;
+	}
+	return !list_empty(&cpu_monitors);
+}
+
+static void broadcast(struct news *news)
+{
+	struct pmuctl_monitor *monitor;
+	struct pmuctl_member *member;
+
+	guard(rcu)();
+	pmuctl_for_each_member(member, news->note.task) {
+		if (is_listening(member))
+			tell(member->monitor, news);
+	}
+	list_for_each_entry_rcu(monitor, &cpu_monitors, sideband_node)
+		tell(monitor, news);
+}
+
+static void broadcast_task(u32 type, struct task_struct *task, struct task_struct *parent)
+{
+	struct news news = {
+		.note = { .type = type, .task = task, .body_size = sizeof(struct task_body) },
+		.parent = parent,
+	};
+
+	broadcast(&news);
+}
+
+void pmuctl_sideband_fork(struct task_struct *child)
+{
+	broadcast_task(PERF_RECORD_FORK, child, current);
+}
+
+void pmuctl_sideband_exit_task(struct task_struct *task)
+{
+	guard(rcu)();
+	broadcast_task(PERF_RECORD_EXIT, task, rcu_dereference(task->real_parent));
+}
+
+void pmuctl_sideband_rename(struct task_struct *task, const char *name, bool exec)
+{
+	char comm[TASK_COMM_LEN];
+	struct news news = {
+		.note = {
+			.type = PERF_RECORD_COMM,
+			.misc = exec ? PERF_RECORD_MISC_COMM_EXEC : 0,
+			.task = task,
+			.body_size = sizeof(struct pmuctl_ids),
+			.name = comm,
+		},
+	};
+
+	strscpy(comm, name, sizeof(comm));
+	broadcast(&news);
+}
+
+/* Names that start with two slashes are perf's, for what has no path. */
+static const char *describe_file(struct file *file, struct map_body *body, char *buffer)
+{
+	const struct inode *inode = file_user_inode(file);
+	const char *path = d_path(file_user_path(file), buffer, PATH_MAX);
+
+	body->major = MAJOR(inode->i_sb->s_dev);
+	body->minor = MINOR(inode->i_sb->s_dev);
+	body->inode = inode->i_ino;
+	body->generation = inode->i_generation;
+	return IS_ERR(path) ? "//toolong" : path;
+}
+
+static const char *describe_memory(struct vm_area_struct *vma)
+{
+	const char *name = vma->vm_ops && vma->vm_ops->name ? vma->vm_ops->name(vma) : NULL;
+
+	if (name)
+		return name;
+	if (vma_is_initial_heap(vma))
+		return "[heap]";
+	return vma_is_initial_stack(vma) ? "[stack]" : "//anon";
+}
+
+void pmuctl_sideband_map(struct vm_area_struct *vma)
+{
+	struct news news = {
+		.note = {
+			.type = PERF_RECORD_MMAP2,
+			.misc = PERF_RECORD_MISC_USER,
+			.task = current,
+			.body_size = sizeof(struct map_body),
+		},
+	};
+
+	guard(rcu)();
+	if (!(vma->vm_flags & VM_EXEC) || !has_listeners(current))
+		return;
+
+	news.body.map = (struct map_body){
+		.start = vma->vm_start,
+		.length = vma->vm_end - vma->vm_start,
+		.offset = (u64)vma->vm_pgoff << PAGE_SHIFT,
+		.protection = PROT_EXEC | (vma->vm_flags & VM_READ ? PROT_READ : 0) |
+			      (vma->vm_flags & VM_WRITE ? PROT_WRITE : 0),
+		.flags = vma->vm_flags & VM_MAYSHARE ? MAP_SHARED : MAP_PRIVATE,
+	};
+	/* A kprobe's handler is not preempted, so the buffer stays ours. */
+	news.note.name = vma->vm_file ?
+		describe_file(vma->vm_file, &news.body.map, this_cpu_ptr(path_buffers)->bytes) :
+		describe_memory(vma);
+	broadcast(&news);
+}
+
+int pmuctl_sideband_init(void)
+{
+	path_buffers = alloc_percpu(struct path_buffer);
+	return path_buffers ? 0 : -ENOMEM;
+}
+
+void pmuctl_sideband_exit(void)
+{
+	free_percpu(path_buffers);
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Bounds what sampling takes from a CPU, over all monitors. Each sample runs up
+ * a debt of time, and the clock pays it off. When the debt passes a limit,
+ * samplers pause for as long as it takes to pay that much.
+ */
+#include <linux/irq_work.h>
+#include <linux/sched/clock.h>
+
+#include "bounds.h"
+#include "compat/compat.h"
+#include "count/section.h"
+#include "sample/sampler.h"
+#include "sample/throttle.h"
+
+/*
+ * We can time only the taking of the sample, and the interrupt around it costs
+ * more than that. This factor keeps the whole below about half of the CPU.
+ */
+#define COST_FACTOR	10
+#define LEAST_CHARGE	(NSEC_PER_SEC / PMUCTL_MAX_SAMPLE_RATE)
+/* A sample that seems to take longer was interrupted by a hypervisor. */
+#define MOST_CHARGE	NSEC_PER_MSEC
+#define DEBT_LIMIT	(10 * NSEC_PER_MSEC)
+
+struct throttle {
+	u64 paid_at;			/* when the debt will be zero */
+	struct list_head samplers;
+	struct irq_work start_timer;	/* an NMI cannot do that itself */
+	struct hrtimer timer;
+};
+
+static DEFINE_PER_CPU(struct throttle, throttles);
+
+bool pmuctl_throttle_charge(u64 began)
+{
+	struct throttle *throttle = this_cpu_ptr(&throttles);
+	u64 now = local_clock();
+	u64 charge = clamp_t(u64, COST_FACTOR * (now - began), LEAST_CHARGE, MOST_CHARGE);
+
+	throttle->paid_at = max(throttle->paid_at, began) + charge;
+	return throttle->paid_at <= now + DEBT_LIMIT;
+}
+
+void pmuctl_throttle_add(struct pmuctl_sampler *sampler)
+{
+	struct throttle *throttle = this_cpu_ptr(&throttles);
+
+	list_add_tail(&sampler->throttled, &throttle->samplers);
+	irq_work_queue(&throttle->start_timer);
+}
+
+static void start_timer(struct irq_work *work)
+{
+	struct throttle *throttle = container_of(work, struct throttle, start_timer);
+	u64 now = local_clock();
+
+	hrtimer_start(&throttle->timer, max(throttle->paid_at, now) - now,
+		      HRTIMER_MODE_REL_PINNED_HARD);
+}
+
+/* The timer of a CPU that went offline expires elsewhere, with nothing to do. */
+static enum hrtimer_restart timer_expired(struct hrtimer *timer)
+{
+	struct throttle *throttle = container_of(timer, struct throttle, timer);
+	struct pmuctl_sampler *sampler, *next;
+
+	if (throttle != this_cpu_ptr(&throttles))
+		return HRTIMER_NORESTART;
+
+	guard(pmuctl_section)();
+	list_for_each_entry_safe(sampler, next, &throttle->samplers, throttled) {
+		pmuctl_counter_update(sampler->counter);
+		pmuctl_sampler_unthrottle(sampler);
+		pmuctl_counter_arm(sampler->counter);
+	}
+	return HRTIMER_NORESTART;
+}
+
+int pmuctl_throttle_init(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct throttle *throttle = per_cpu_ptr(&throttles, cpu);
+
+		INIT_LIST_HEAD(&throttle->samplers);
+		throttle->start_timer = IRQ_WORK_INIT_HARD(start_timer);
+		hrtimer_setup(&throttle->timer, timer_expired, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_REL_PINNED_HARD);
+	}
+	return 0;
+}
+
+void pmuctl_throttle_exit(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		irq_work_sync(&per_cpu(throttles, cpu).start_timer);
+		hrtimer_cancel(&per_cpu(throttles, cpu).timer);
+	}
+}

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PMUCTL_ATTACH_H
+#define PMUCTL_ATTACH_H
+
+#include "count/monitor.h"
+
+int pmuctl_attach_tasks(struct pmuctl_monitor *monitor, struct pmuctl_attach *attach);
+
+#endif

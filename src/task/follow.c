@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/slab.h>
+
+#include "count/monitor.h"
+#include "count/section.h"
+#include "count/site.h"
+#include "task/follow.h"
+
+/* The sites that are present on a CPU for the sake of its task. */
+struct followed {
+	struct list_head sites;
+	u64 stamp;
+};
+
+static DEFINE_PER_CPU(struct followed, followed);
+
+/* Lists the site after those that are there, and stamps it as wanted. */
+static void want_site(struct followed *here, struct pmuctl_member *member)
+{
+	struct pmuctl_monitor *monitor = member->monitor;
+	unsigned int cpu = smp_processor_id();
+	struct pmuctl_site *site = monitor->sites[cpu];
+
+	if (unlikely(!cpumask_test_cpu(cpu, monitor->request.cpus))) {
+		/* This CPU was plugged in after the sites were made. */
+		if (monitor->request.all_cpus)
+			pmuctl_monitor_mark_incomplete(monitor);
+		return;
+	}
+	site->task = member->task;
+	site->stamp = here->stamp;
+	if (list_empty(&site->followed))
+		list_add_tail(&site->followed, &here->sites);
+}
+
+/*
+ * A site that both tasks want is left running. Since newcomers are last in the
+ * list, those who depart have freed their counters by then.
+ */
+static bool hand_over(struct followed *here, struct pmuctl_member *member)
+{
+	unsigned int cpu = smp_processor_id();
+	struct pmuctl_site *site, *next;
+	bool migrated = false;
+
+	here->stamp++;
+	for (; member; member = pmuctl_member_next(member)) {
+		migrated |= member->last_cpu != cpu && member->last_cpu < nr_cpu_ids;
+		member->last_cpu = cpu;
+		if (!pmuctl_member_awaits_exec(member))
+			want_site(here, member);
+	}
+
+	list_for_each_entry_safe(site, next, &here->sites, followed) {
+		if (site->stamp != here->stamp)
+			pmuctl_site_depart(site);
+		else if (!site->present)
+			pmuctl_site_arrive(site);
+	}
+	return migrated;
+}
+
+bool pmuctl_follow_switch(struct task_struct *next)
+{
+	struct pmuctl_member *member = pmuctl_member_first(next);
+	struct followed *here = this_cpu_ptr(&followed);
+	bool migrated;
+
+	if (!member && list_empty(&here->sites))
+		return false;
+
+	pmuctl_section_enter();
+	migrated = hand_over(here, member);
+	pmuctl_section_leave();
+	return migrated;
+}
+
+void pmuctl_follow_current(void)
+{
+	guard(irqsave)();
+	pmuctl_follow_switch(current);
+}
+
+static void inherit(const struct pmuctl_member *parent, struct task_struct *child,
+		    u32 flags)
+{
+	struct pmuctl_monitor *monitor = parent->monitor;
+	struct pmuctl_member *member = pmuctl_pool_take(&monitor->members.pool);
+	int err = member ? pmuctl_member_add(member, monitor, child, flags) : -ENOMEM;
+
+	if (err == -ENOMEM || err == -ERANGE)
+		pmuctl_monitor_mark_incomplete(monitor);
+	/* Unlike kfree(), this is safe in a hook on PREEMPT_RT. */
+	if (err && member)
+		kfree_rcu(member, rcu);
+}
+
+void pmuctl_follow_fork(struct task_struct *child, bool is_thread)
+{
+	u32 needed = PMUCTL_TASK_INHERIT | (is_thread ? PMUCTL_TASK_PROCESS : 0);
+	struct pmuctl_member *member;
+
+	/*
+	 * Pairs with the barrier in attach_one(): either we see our own member,
+	 * or its next walk over the threads sees the child.
+	 */
+	smp_mb();
+	guard(rcu)();
+	pmuctl_for_each_member(member, current) {
+		u32 flags = READ_ONCE(member->flags);
+
+		if (flags & needed)
+			inherit(member, child, flags);
+	}
+}
+
+static void drop_unentitled(void)
+{
+	struct pmuctl_member *member;
+
+	pmuctl_for_each_member(member, current) {
+		if (pmuctl_access_survives_exec(&member->monitor->opener))
+			continue;
+		pmuctl_monitor_mark_incomplete(member->monitor);
+		pmuctl_member_remove(member);
+	}
+}
+
+/* The new program has its address space, but not yet its credentials. */
+void pmuctl_follow_exec_begin(void)
+{
+	struct pmuctl_member *member;
+
+	guard(rcu)();
+	drop_unentitled();
+	pmuctl_for_each_member(member, current) {
+		if (pmuctl_member_awaits_exec(member))
+			pmuctl_member_begin(member);
+	}
+	pmuctl_follow_current();
+}
+
+/* Now it has those too, and has not run yet. */
+void pmuctl_follow_exec_end(void)
+{
+	guard(rcu)();
+	drop_unentitled();
+	pmuctl_follow_current();
+}
+
+void pmuctl_follow_exit(void)
+{
+	struct pmuctl_member *member;
+
+	/*
+	 * Pairs with the barrier in attach_one(): either we see the member, or
+	 * it sees PF_EXITING.
+	 */
+	smp_mb();
+	guard(rcu)();
+	pmuctl_for_each_member(member, current)
+		pmuctl_member_remove(member);
+	pmuctl_follow_current();
+}
+
+void pmuctl_follow_init(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		INIT_LIST_HEAD(&per_cpu(followed, cpu).sites);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Keeps sites and members in step with tasks as they run, fork, exec and exit. */
+#ifndef PMUCTL_FOLLOW_H
+#define PMUCTL_FOLLOW_H
+
+#include <linux/sched.h>
+
+/* Interrupts are off. Returns true if next is followed and has migrated. */
+bool pmuctl_follow_switch(struct task_struct *next);
+/* The running task's members have changed. */
+void pmuctl_follow_current(void);
+
+/* These run in the task that does the deed. */
+void pmuctl_follow_fork(struct task_struct *child, bool is_thread);
+void pmuctl_follow_exec_begin(void);
+void pmuctl_follow_exec_end(void);
+void pmuctl_follow_exit(void);
+
+void pmuctl_follow_init(void);
+
+#endif

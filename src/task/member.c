@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/slab.h>
+
+#include "bounds.h"
+#include "count/monitor.h"
+#include "task/member.h"
+
+#define OFFSPRING_FLAGS	(PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT)
+
+struct hlist_head pmuctl_member_table[1 << PMUCTL_MEMBER_HASH_BITS];
+/* Taken at attach, fork, exec and exit; never in an interrupt or at a switch. */
+static DEFINE_RAW_SPINLOCK(members_lock);
+
+static void unlink_member(struct pmuctl_member *member)
+{
+	struct pmuctl_members *members = &member->monitor->members;
+
+	hlist_del_init_rcu(&member->hashed);
+	list_del(&member->sibling);
+	WRITE_ONCE(members->nr, members->nr - 1);
+}
+
+/* A task that is named twice gets all that was asked for either time. */
+static void merge_flags(struct pmuctl_member *member, u32 flags)
+{
+	WRITE_ONCE(member->flags, ((member->flags | flags) & OFFSPRING_FLAGS) |
+				  (member->flags & flags & PMUCTL_TASK_ON_EXEC));
+}
+
+static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *monitor,
+		       struct task_struct *task, u32 flags)
+{
+	struct pmuctl_members *members = &monitor->members;
+	struct pmuctl_member *other;
+
+	if (members->closed || READ_ONCE(task->flags) & PF_EXITING)
+		return -ESRCH;
+	pmuctl_for_each_member(other, task) {
+		if (other->monitor == monitor) {
+			merge_flags(other, flags);
+			return -EEXIST;
+		}
+	}
+	if (members->nr == PMUCTL_MAX_TASKS)
+		return -ERANGE;
+
+	member->task = task;
+	member->monitor = monitor;
+	member->flags = flags;
+	/* A child is placed on its first CPU, which is no migration. */
+	member->last_cpu = READ_ONCE(task->__state) == TASK_NEW ? nr_cpu_ids : task_cpu(task);
+	list_add_tail(&member->sibling, &members->list);
+	hlist_add_head_rcu(&member->hashed, pmuctl_member_bucket(task));
+	WRITE_ONCE(members->nr, members->nr + 1);
+	/* Pairs with the acquire in pmuctl_members_all_gone(). */
+	smp_store_release(&members->ever, true);
+	return 0;
+}
+
+/*
+ * The member stays the caller's unless this returns 0. -EEXIST means that the
+ * monitor follows the task already, -ESRCH that one of them is going away, and
+ * -ERANGE that the monitor is full.
+ */
+int pmuctl_member_add(struct pmuctl_member *member, struct pmuctl_monitor *monitor,
+		      struct task_struct *task, u32 flags)
+{
+	int err;
+
+	raw_spin_lock(&members_lock);
+	err = link_member(member, monitor, task, flags);
+	raw_spin_unlock(&members_lock);
+	return err;
+}
+
+/* The exec that it waited for has come. */
+void pmuctl_member_begin(struct pmuctl_member *member)
+{
+	raw_spin_lock(&members_lock);
+	WRITE_ONCE(member->flags, member->flags & ~PMUCTL_TASK_ON_EXEC);
+	raw_spin_unlock(&members_lock);
+}
+
+/* Under RCU. An exit, an attach and a close may all try; the first one wins. */
+void pmuctl_member_remove(struct pmuctl_member *member)
+{
+	struct pmuctl_monitor *monitor = member->monitor;
+	bool won;
+
+	raw_spin_lock(&members_lock);
+	won = !hlist_unhashed(&member->hashed);
+	if (won)
+		unlink_member(member);
+	raw_spin_unlock(&members_lock);
+	if (!won)
+		return;
+
+	if (pmuctl_members_all_gone(&monitor->members))
+		pmuctl_monitor_wake(monitor);
+	kfree_rcu(member, rcu);
+}
+
+void pmuctl_members_init(struct pmuctl_members *members, struct mem_cgroup *memcg)
+{
+	INIT_LIST_HEAD(&members->list);
+	pmuctl_pool_init(&members->pool, memcg);
+}
+
+static struct pmuctl_member *unlink_any(struct pmuctl_members *members)
+{
+	struct pmuctl_member *member;
+
+	raw_spin_lock(&members_lock);
+	members->closed = true;
+	member = list_first_entry_or_null(&members->list, struct pmuctl_member, sibling);
+	if (member)
+		unlink_member(member);
+	raw_spin_unlock(&members_lock);
+	return member;
+}
+
+void pmuctl_members_remove_all(struct pmuctl_members *members)
+{
+	struct pmuctl_member *member;
+
+	while ((member = unlink_any(members))) {
+		kfree_rcu(member, rcu);
+		cond_resched();
+	}
+}
+
+void pmuctl_members_destroy(struct pmuctl_members *members)
+{
+	pmuctl_pool_destroy(&members->pool);
+}
