@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The module's own rules are in Kbuild.
+
+KDIR ?= /lib/modules/$(or $(KERNELRELEASE),$(shell uname -r))/build
+
+all: module tools
+
+module:
+	@test -d '$(KDIR)' || { echo "no kernel headers in $(KDIR);" \
+		"install them, or set KDIR" >&2; exit 1; }
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
+
+tools:
+	$(MAKE) -C tools
+
+demo:
+	@tests/demo
+
+# "make test T='NAME...'" runs a part; see tests/run --help.
+test:
+	@tests/run $(T)
+
+clean:
+	$(RM) -r build
+	if test -d '$(KDIR)'; then $(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; fi
+
+.PHONY: all module tools demo test clean

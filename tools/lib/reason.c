@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT
+#include "libpmuctl.h"
+
+static const char *const texts[] = {
+	[PMUCTL_REASON_NONE]		= "no reason was given",
+	[PMUCTL_REASON_MALFORMED]	= "the request has an unknown flag, type or field",
+	[PMUCTL_REASON_CONFIGURED]	= "the monitor is configured already",
+	[PMUCTL_REASON_NOT_FOR_TASKS]	= "the monitor is not configured for tasks",
+	[PMUCTL_REASON_EVENT_LIMIT]	= "there are no events, or too many",
+	[PMUCTL_REASON_TASK_LIMIT]	= "there are no tasks, or too many",
+	[PMUCTL_REASON_NO_CPUS]		= "the set of CPUs is empty",
+	[PMUCTL_REASON_BAD_CPU]		= "a CPU is absent or offline",
+	[PMUCTL_REASON_NO_PMU]		= "no PMU takes this type of event",
+	[PMUCTL_REASON_NO_EVENT]	= "the PMU does not have this event",
+	[PMUCTL_REASON_BAD_CONFIG]	= "the PMU does not allow this encoding",
+	[PMUCTL_REASON_BAD_MODE]	= "the event cannot be limited to these modes",
+	[PMUCTL_REASON_NO_SAMPLING]	= "the event can be counted, but not sampled",
+	[PMUCTL_REASON_SHORT_PERIOD]	= "the period is too short",
+	[PMUCTL_REASON_LONG_PERIOD]	= "the period is too long",
+	[PMUCTL_REASON_BAD_FREQUENCY]	= "the frequency is zero or too high",
+	[PMUCTL_REASON_MIXED_GROUP]	= "the group spans two hardware PMUs",
+	[PMUCTL_REASON_LARGE_GROUP]	= "the group needs more counters than the PMU has",
+	[PMUCTL_REASON_BAD_RING]	= "the ring is too large, or not a power of two",
+	[PMUCTL_REASON_BAD_WATERMARK]	= "the watermark is above half of the ring",
+	[PMUCTL_REASON_RING_MEMORY]	= "the rings exceed the limit on locked memory",
+	[PMUCTL_REASON_NO_MEMORY]	= "the kernel is out of memory",
+	[PMUCTL_REASON_KERNEL_DENIED]	= "no permission to measure kernel mode",
+	[PMUCTL_REASON_CPUS_DENIED]	= "no permission to measure whole CPUs",
+	[PMUCTL_REASON_TASK_DENIED]	= "no permission to measure this task",
+	[PMUCTL_REASON_LOCKDOWN]	= "lockdown forbids samples of the kernel",
+	[PMUCTL_REASON_NO_TASK]		= "there is no such task",
+	[PMUCTL_REASON_PERF_BUSY]	= "the PMU is busy: perf is using the counters",
+	[PMUCTL_REASON_CLAIM_FAILED]	= "the driver could not claim the PMU",
+	[PMUCTL_REASON_NO_HOOK]		= "the kernel lacks or blocks a needed hook",
+};
+
+const char *pmuctl_reason_text(uint32_t reason)
+{
+	if (reason >= sizeof(texts) / sizeof(texts[0]) || !texts[reason])
+		return "the reason is newer than this library";
+	return texts[reason];
+}

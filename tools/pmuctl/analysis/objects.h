@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The files, and the kernel, that code comes from. */
+#ifndef PMUCTL_ANALYSIS_OBJECTS_H
+#define PMUCTL_ANALYSIS_OBJECTS_H
+
+#include <stdbool.h>
+
+#include "analysis/kallsyms.h"
+
+struct object {
+	const char *path;	/* as it was recorded */
+	char *name;		/* for showing */
+	bool in_kernel;
+	bool loaded;
+	struct symbols symbols;
+};
+
+struct objects {
+	void *tree;
+	struct kernel_identity kernel;
+};
+
+/* The path must last as long as the objects do. */
+struct object *objects_get(struct objects *objects, const char *path, bool in_kernel);
+/*
+ * place is an offset in a file, or an address in the kernel. The first call for
+ * an object loads its symbols, and says so if it cannot.
+ */
+const struct symbol *objects_find_symbol(struct objects *objects, struct object *object,
+					 uint64_t place);
+void objects_free(struct objects *objects);
+
+#endif

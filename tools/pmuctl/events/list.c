@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+
+#include "events/list.h"
+#include "events/names.h"
+#include "util/memory.h"
+
+#define BLANKS		" \t\r\n"
+#define ALL_MODES	(PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
+
+static bool take(const char **at, char wanted)
+{
+	*at += strspn(*at, BLANKS);
+	if (**at != wanted)
+		return false;
+	++*at;
+	return true;
+}
+
+static char *take_word(const char **at)
+{
+	const char *word = *at + strspn(*at, BLANKS);
+	int length = (int)strcspn(word, BLANKS ",:{}");
+
+	*at = word + length;
+	return format_string("%.*s", length, word);
+}
+
+/* Modifiers add up, as they do in perf: ":u" in a group with ":k" is both. */
+static void include_modes(struct event_list *list, size_t index, const char *modes)
+{
+	struct pmuctl_event *event = &list->events[index];
+	struct event_label *label = &list->labels[index];
+	char *name = format_string("%s%s%s", label->name, label->has_modes ? "" : ":", modes);
+
+	if (!label->has_modes)
+		event->flags |= ALL_MODES;
+	if (strchr(modes, 'u'))
+		event->flags &= ~PMUCTL_EVENT_NO_USER;
+	if (strchr(modes, 'k'))
+		event->flags &= ~PMUCTL_EVENT_NO_KERNEL;
+
+	free(label->name);
+	*label = (struct event_label){ name, true };
+}
+
+/* They apply to the events from first on. */
+static char *parse_modifiers(struct event_list *list, size_t first, const char **at)
+{
+	char *modes, *problem = NULL;
+
+	if (!take(at, ':'))
+		return NULL;
+	modes = take_word(at);
+	if (!*modes || modes[strspn(modes, "uk")])
+		problem = format_string("unsupported modifier ':%s' on %s; use :u, :k or none",
+					modes, list->labels[first].name);
+	for (size_t i = first; !problem && i < list->nr; i++)
+		include_modes(list, i, modes);
+	free(modes);
+	return problem;
+}
+
+static char *parse_event(struct event_list *list, const char **at, uint32_t flags)
+{
+	char *name = take_word(at);
+	uint64_t config;
+	uint32_t type;
+
+	if (!event_name_find(name, &type, &config)) {
+		char *problem = *name ?
+			format_string("unknown event '%s'; see 'pmuctl list'", name) :
+			format_string("an event's name is missing; see 'pmuctl list'");
+
+		free(name);
+		return problem;
+	}
+
+	list->events = grow(list->events, list->nr, sizeof(*list->events));
+	list->labels = grow(list->labels, list->nr, sizeof(*list->labels));
+	list->events[list->nr] = (struct pmuctl_event){
+		.type = type, .config = config, .flags = flags
+	};
+	list->labels[list->nr] = (struct event_label){ name };
+	return parse_modifiers(list, list->nr++, at);
+}
+
+static char *parse_group(struct event_list *list, const char **at)
+{
+	size_t first = list->nr;
+
+	do {
+		char *problem = parse_event(list, at, list->nr > first ? PMUCTL_EVENT_GROUPED : 0);
+
+		if (problem)
+			return problem;
+	} while (take(at, ','));
+
+	if (!take(at, '}'))
+		return format_string("the group of %s is not closed; end it with '}'",
+				     list->labels[first].name);
+	return parse_modifiers(list, first, at);
+}
+
+char *event_list_parse(struct event_list *list, const char *text)
+{
+	const char *at = text;
+
+	do {
+		char *problem = take(&at, '{') ? parse_group(list, &at) : parse_event(list, &at, 0);
+
+		if (problem)
+			return problem;
+	} while (take(&at, ','));
+
+	if (*at)
+		return format_string("unexpected '%s' in '%s'; put commas between events",
+				     at, text);
+	return NULL;
+}
+
+void event_list_add(struct event_list *list, const char *text)
+{
+	char *problem = event_list_parse(list, text);
+
+	if (problem)
+		fail("%s", problem);
+}
+
+void event_list_default_to_user(struct event_list *list)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		const struct pmuctl_event *event = &list->events[i];
+
+		/* The count of a software event has no modes, and needs no right. */
+		if (!list->labels[i].has_modes &&
+		    (event->type != PMUCTL_TYPE_SOFTWARE || event->period))
+			include_modes(list, i, "u");
+	}
+}
+
+void event_list_free(struct event_list *list)
+{
+	for (size_t i = 0; i < list->nr; i++)
+		free(list->labels[i].name);
+	free(list->labels);
+	free(list->events);
+	*list = (struct event_list){};
+}

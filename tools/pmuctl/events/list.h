@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The events of a command line. */
+#ifndef PMUCTL_EVENTS_LIST_H
+#define PMUCTL_EVENTS_LIST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <pmuctl.h>
+
+struct event_label {
+	char *name;		/* as it was typed, with its modifiers */
+	bool has_modes;
+};
+
+/* Two arrays side by side, since the module takes the first as it is. */
+struct event_list {
+	struct pmuctl_event *events;
+	struct event_label *labels;
+	size_t nr;
+};
+
+/*
+ * Adds events in perf's syntax, such as "cycles:u,{instructions,r11}:k".
+ * Returns NULL, or a message to free.
+ */
+char *event_list_parse(struct event_list *list, const char *text);
+/* The same, but a mistake ends the program. */
+void event_list_add(struct event_list *list, const char *text);
+/* For the unprivileged: events that would include kernel mode unasked get ":u". */
+void event_list_default_to_user(struct event_list *list);
+void event_list_free(struct event_list *list);
+
+#endif

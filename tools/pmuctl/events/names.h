@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* perf's names for the generic events. */
+#ifndef PMUCTL_EVENTS_NAMES_H
+#define PMUCTL_EVENTS_NAMES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct event_name {
+	char name[32];
+	const char *alias;	/* or NULL */
+	uint32_t type;
+	uint64_t config;
+};
+
+/* Goes through them all: index counts from 0 until this returns false. */
+bool event_name_at(unsigned int index, struct event_name *event);
+/* By name or alias in any letter case, or as rNNNN. */
+bool event_name_find(const char *name, uint32_t *type, uint64_t *config);
+bool event_is_clock(uint32_t type, uint64_t config);
+
+#endif

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "measure/device.h"
+#include "measure/refusal.h"
+#include "util/options.h"
+#include "util/text.h"
+
+static const char usage[] =
+	"usage: pmuctl info\n\n"
+	"Shows the module, its PMUs, how they are held, and what stands in the way.\n";
+
+static void print_module(const struct pmuctl_info *info)
+{
+	printf("module      %s, ABI %u\n", info->version, info->abi_version);
+	printf("access      %s\n", info->rights & PMUCTL_RIGHT_KERNEL ?
+	       "user and kernel mode, any task, whole CPUs" :
+	       "user mode of your own tasks; more needs root or CAP_PERFMON");
+	printf("limits      %u events, %u tasks, %u pages a ring, %u samples a second on a CPU\n",
+	       info->max_events, info->max_tasks, info->max_ring_pages, info->max_sample_rate);
+	if (!(info->features & PMUCTL_FEATURE_TASKS))
+		puts("missing     tasks: this kernel lacks the scheduler's tracepoints");
+	if (!(info->features & PMUCTL_FEATURE_SIDEBAND))
+		puts("missing     recording: this kernel lacks kprobes or tracepoints");
+}
+
+static void print_state(const struct pmuctl_pmu_info *pmu)
+{
+	fputs("  state     ", stdout);
+	if (pmu->obstacle.reason) {
+		char *explanation = refusal_explain(&pmu->obstacle, NULL);
+
+		text_print(stdout, explanation, "");
+		free(explanation);
+	} else if (pmu->nr_monitors) {
+		printf("held for %u monitor%s", pmu->nr_monitors, pmu->nr_monitors > 1 ? "s" : "");
+	} else {
+		fputs("free", stdout);
+	}
+	putchar('\n');
+}
+
+static void print_pmu(const struct pmuctl_pmu_info *pmu, const struct cpus *cpus)
+{
+	putchar('\n');
+	text_print(stdout, pmu->name, "");
+	fputs("\n  CPUs      ", stdout);
+	cpus_print(stdout, cpus);
+	putchar('\n');
+
+	if (pmu->flags & PMUCTL_PMU_SOFTWARE) {
+		puts("  counters  none needed\n  sampling  of clocks, by timer");
+	} else {
+		printf("  counters  %u general (%u bits), %u fixed (%u bits)\n",
+		       pmu->nr_general, pmu->general_width, pmu->nr_fixed, pmu->fixed_width);
+		printf("  sampling  %s\n",
+		       pmu->flags & PMUCTL_PMU_INTERRUPTS ? "by interrupt" : "no");
+	}
+	if (*pmu->method) {
+		fputs("  held by   ", stdout);
+		text_print(stdout, pmu->method, "");
+		puts(", while a monitor needs it");
+	}
+	print_state(pmu);
+}
+
+int info_main(int argc, char **argv)
+{
+	static const struct option options[] = { HELP_OPTION, {} };
+	struct pmuctl_pmu_info pmu = {};
+	struct device device;
+	struct cpus cpus;
+
+	next_option(argc, argv, options, usage);
+	expect_no_operands(argc, argv);
+
+	device_open(&device);
+	print_module(&device.info);
+	if (!device_has_core_pmu(&device))
+		puts("missing     counters: " NO_PMU_CAUSE "; use the software events");
+	while (device_next_pmu(&device, &pmu, &cpus))
+		print_pmu(&pmu, &cpus);
+	pmuctl_close(device.monitor);
+	return EXIT_SUCCESS;
+}

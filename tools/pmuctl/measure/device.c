@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "measure/device.h"
+#include "util/message.h"
+
+static _Noreturn void fail_to_open(int error)
+{
+	switch (error) {
+	case ENOENT:
+	case ENODEV:
+	case ENXIO:
+		if (!access("/sys/module/pmuctl", F_OK))
+			fail("the module is loaded, but %s is missing; mount devtmpfs, or pass the device into this container",
+			     PMUCTL_DEVICE);
+		fail("the module is not loaded; as root, run: modprobe pmuctl");
+	case EACCES:
+	case EPERM:
+		fail("no permission to open %s; run as root, or join the group that owns it",
+		     PMUCTL_DEVICE);
+	case ENOTTY:
+		fail("%s belongs to another driver; unload that, and load this project's module",
+		     PMUCTL_DEVICE);
+	case EPROTO:
+		fail("the loaded module has another ABI; use the utility that came with it");
+	default:
+		fail("cannot open %s: %s; see dmesg", PMUCTL_DEVICE, strerror(error));
+	}
+}
+
+void device_expect(int result, const char *action)
+{
+	if (result < 0)
+		fail("cannot %s: %s; see dmesg", action, strerror(-result));
+}
+
+void device_open(struct device *device)
+{
+	int err = pmuctl_open(&device->monitor);
+
+	if (err)
+		fail_to_open(-err);
+	device->info = (struct pmuctl_info){ .size = sizeof(device->info) };
+	device_expect(pmuctl_get_info(device->monitor, &device->info), "query the module");
+}
+
+bool device_next_pmu(const struct device *device, struct pmuctl_pmu_info *pmu,
+		     struct cpus *cpus)
+{
+	int err;
+
+	*pmu = (struct pmuctl_pmu_info){
+		.size = sizeof(*pmu),
+		.id = pmu->id + 1,
+		.cpus = (uintptr_t)cpus,
+		.cpus_size = sizeof(*cpus),
+	};
+	err = pmuctl_get_pmu(device->monitor, pmu);
+	if (err != -ENOENT)
+		device_expect(err, "list the PMUs");
+	return !err;
+}
+
+enum pmuctl_reason device_check_event(const struct device *device, uint32_t type,
+				      uint64_t config)
+{
+	struct pmuctl_event event = {
+		.type = type,
+		.config = config,
+		.flags = type == PMUCTL_TYPE_SOFTWARE ? 0 : PMUCTL_EVENT_NO_KERNEL,
+	};
+	struct pmuctl_config request = {
+		.size = sizeof(request),
+		.flags = PMUCTL_CONFIG_CHECK,
+		.events = (uintptr_t)&event,
+		.nr_events = 1,
+		.event_size = sizeof(event),
+		.target = PMUCTL_TARGET_TASKS,
+	};
+	int err = pmuctl_configure(device->monitor, &request);
+
+	if (!request.refusal.reason)
+		device_expect(err, "check an event");
+	return request.refusal.reason;
+}
+
+bool device_has_core_pmu(const struct device *device)
+{
+	/* Every core PMU takes raw events, whatever it makes of this one. */
+	return device_check_event(device, PMUCTL_TYPE_RAW, 0) != PMUCTL_REASON_NO_PMU;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The command that is measured. */
+#ifndef PMUCTL_MEASURE_WORKLOAD_H
+#define PMUCTL_MEASURE_WORKLOAD_H
+
+#include <stdbool.h>
+#include <sys/resource.h>
+#include <sys/types.h>
+
+struct workload {
+	const char *name;
+	pid_t pid;
+	int go;			/* a byte written here lets it exec */
+	int failure;		/* gives an errno, or nothing if it did */
+	int status;		/* as a shell would give it */
+	struct rusage usage;
+};
+
+/* Forks, and leaves the child waiting. It exits if we do so first. */
+void workload_prepare(struct workload *workload, char **command);
+/* Returns once it runs. If it cannot, this exits with 126 or 127. */
+void workload_release(struct workload *workload);
+/* Returns true if it has exited, and fills in status and usage. */
+bool workload_reap(struct workload *workload);
+
+#endif

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/perf_event.h>
+
+#include "events/names.h"
+#include "output/ratio.h"
+#include "util/memory.h"
+
+#define MODE_FLAGS (PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
+
+static const struct {
+	uint64_t event;
+	uint64_t base;
+	double factor;
+	const char *unit;
+} quotients[] = {
+	{ PERF_COUNT_HW_INSTRUCTIONS, PERF_COUNT_HW_CPU_CYCLES, 1, "insn per cycle" },
+	{ PERF_COUNT_HW_BRANCH_MISSES, PERF_COUNT_HW_BRANCH_INSTRUCTIONS, 100,
+	  "% of all branches" },
+	{ PERF_COUNT_HW_CACHE_MISSES, PERF_COUNT_HW_CACHE_REFERENCES, 100,
+	  "% of all cache refs" },
+};
+
+/* These three return 0 where there is no exact count. */
+static double exact_count(const struct counts *counts, size_t index)
+{
+	const struct pmuctl_value *value = &counts->values[index];
+
+	return value->state == PMUCTL_STATE_EXACT ? (double)value->count : 0;
+}
+
+static double hardware_count(const struct counts *counts, uint64_t config, uint32_t modes)
+{
+	for (size_t i = 0; i < counts->list->nr; i++) {
+		const struct pmuctl_event *event = &counts->list->events[i];
+
+		if (event->type == PMUCTL_TYPE_HARDWARE && event->config == config &&
+		    (event->flags & MODE_FLAGS) == modes)
+			return exact_count(counts, i);
+	}
+	return 0;
+}
+
+static double clock_count(const struct counts *counts)
+{
+	for (size_t i = 0; i < counts->list->nr; i++) {
+		if (event_is_clock(counts->list->events[i].type, counts->list->events[i].config))
+			return exact_count(counts, i);
+	}
+	return 0;
+}
+
+static bool divide(struct ratio *ratio, double count, double base, int decimals,
+		   const char *unit)
+{
+	if (base > 0)
+		*ratio = (struct ratio){ count / base, decimals, unit };
+	return base > 0;
+}
+
+static bool find_rate(struct ratio *ratio, double count, double nanoseconds)
+{
+	static const char *const units[] = { "/sec", "K/sec", "M/sec", "G/sec" };
+	double base = nanoseconds / 1e9;
+	size_t unit = 0;
+
+	for (; count >= 1000 * base && unit + 1 < ARRAY_SIZE(units); unit++)
+		base *= 1000;
+	return divide(ratio, count, base, 3, units[unit]);
+}
+
+bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio)
+{
+	const struct pmuctl_event *event = &counts->list->events[index];
+	bool hardware = event->type == PMUCTL_TYPE_HARDWARE;
+	double count = exact_count(counts, index);
+
+	if (counts->values[index].state != PMUCTL_STATE_EXACT)
+		return false;
+	if (event_is_clock(event->type, event->config))
+		return divide(ratio, count, (double)counts->elapsed, 3, "CPUs utilized");
+	if (hardware && event->config == PERF_COUNT_HW_CPU_CYCLES)
+		return divide(ratio, count, clock_count(counts), 3, "GHz");
+
+	for (size_t i = 0; hardware && i < ARRAY_SIZE(quotients); i++) {
+		if (event->config == quotients[i].event)
+			return divide(ratio, count * quotients[i].factor,
+				      hardware_count(counts, quotients[i].base,
+						     event->flags & MODE_FLAGS),
+				      2, quotients[i].unit);
+	}
+	return find_rate(ratio, count, clock_count(counts));
+}

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <dirent.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "profile/existing.h"
+#include "profile/proc.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+static void add_kernel_map(struct writer *writer, const char *name, uint64_t start,
+			   uint64_t length, uint64_t offset)
+{
+	struct map_body body = { UINT32_MAX, 0, start, length, offset };
+
+	writer_add_record(writer, PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL, &body,
+			  sizeof(body), name, 0);
+}
+
+static bool find_kernel_start(struct kernel_symbol *symbol)
+{
+	FILE *file = fopen("/proc/kallsyms", "re");
+	bool found = false;
+
+	if (!file)
+		return false;
+	while (!found && proc_next_symbol(file, symbol))
+		found = !strcmp(symbol->name, "_text") || !strcmp(symbol->name, "_stext");
+	fclose(file);
+	return found && symbol->address;
+}
+
+/* Returns the lowest address above the kernel's start that a module has. */
+static uint64_t add_modules(struct writer *writer, uint64_t kernel_start)
+{
+	FILE *file = fopen("/proc/modules", "re");
+	uint64_t limit = UINT64_MAX;
+	char *line = NULL;
+	size_t capacity;
+
+	if (!file)
+		return limit;
+	while (getline(&line, &capacity, file) > 0) {
+		const char *address = strstr(line, " 0x");
+		int length = (int)strcspn(line, " ");
+		uint64_t start = address ? strtoull(address, NULL, 16) : 0;
+		char *name = format_string("[%.*s]", length, line);
+
+		if (start)
+			add_kernel_map(writer, name, start, strtoull(line + length, NULL, 10), 0);
+		if (start > kernel_start && start < limit)
+			limit = start;
+		free(name);
+	}
+	free(line);
+	fclose(file);
+	return limit;
+}
+
+/* The map's name and offset give a symbol and its address, against KASLR. */
+void existing_add_kernel(struct writer *writer)
+{
+	struct kernel_symbol start;
+	uint64_t end;
+	char *name;
+
+	if (!find_kernel_start(&start)) {
+		notice("the kernel's addresses are hidden, so its functions will have no names; see sysctl kernel.kptr_restrict");
+		return;
+	}
+	end = add_modules(writer, start.address);
+	name = format_string("%s%s", KERNEL_MAP_PREFIX, start.name);
+	add_kernel_map(writer, name, start.address, end - start.address, start.address);
+	free(name);
+}
+
+/* Takes a line of /proc/PID/maps apart; returns its name if it is executable. */
+static const char *parse_map(char *line, struct map2_body *body)
+{
+	const char *rights;
+
+	line[strcspn(line, "\n")] = '\0';
+	body->map.start = strtoull(line, &line, 16);
+	body->map.length = strtoull(line + 1, &line, 16) - body->map.start;
+	rights = line + 1;
+	if (rights[2] != 'x')
+		return NULL;
+
+	body->protection = PROT_EXEC | (rights[0] == 'r' ? PROT_READ : 0) |
+			   (rights[1] == 'w' ? PROT_WRITE : 0);
+	body->flags = rights[3] == 's' ? MAP_SHARED : MAP_PRIVATE;
+	body->map.offset = strtoull(rights + 4, &line, 16);
+	body->major = strtoul(line, &line, 16);
+	body->minor = strtoul(line + 1, &line, 16);
+	body->inode = strtoull(line, &line, 10);
+	line += strspn(line, " ");
+	return *line ? line : "//anon";
+}
+
+/* Returns false if the thread shows none, as a leader that has exited does. */
+static bool add_maps(struct writer *writer, pid_t pid, pid_t tid)
+{
+	struct map2_body body = { .map = { pid, pid } };
+	FILE *file = proc_open(tid, "maps");
+	bool any = false;
+	char *line = NULL;
+	size_t capacity;
+
+	if (!file)
+		return false;
+	while (getline(&line, &capacity, file) > 0) {
+		const char *name = parse_map(line, &body);
+
+		if (name)
+			writer_add_record(writer, PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER,
+					  &body, sizeof(body), name, 0);
+		any = true;
+	}
+	free(line);
+	fclose(file);
+	return any;
+}
+
+static void add_name(struct writer *writer, pid_t pid, pid_t tid)
+{
+	struct comm_body body = { pid, tid };
+	char name[PROC_NAME_SIZE];
+
+	if (proc_read_name(tid, name))
+		writer_add_record(writer, PERF_RECORD_COMM, 0, &body, sizeof(body), name, 0);
+}
+
+/* Returns 0 at the end. */
+static pid_t next_pid(DIR *directory)
+{
+	const struct dirent *entry;
+	uint64_t pid;
+
+	while ((entry = readdir(directory))) {
+		if (text_to_count(entry->d_name, INT_MAX, &pid))
+			return (pid_t)pid;
+	}
+	return 0;
+}
+
+static void add_process(struct writer *writer, pid_t pid)
+{
+	char *path = format_string("/proc/%d/task", pid);
+	DIR *threads = opendir(path);
+	bool has_maps = false;
+	pid_t tid;
+
+	free(path);
+	if (!threads)
+		return;
+	while ((tid = next_pid(threads))) {
+		add_name(writer, pid, tid);
+		has_maps = has_maps || add_maps(writer, pid, tid);
+	}
+	closedir(threads);
+}
+
+static void add_all_processes(struct writer *writer)
+{
+	DIR *processes = opendir("/proc");
+	pid_t pid;
+
+	if (!processes)
+		return;
+	while ((pid = next_pid(processes)))
+		add_process(writer, pid);
+	closedir(processes);
+}
+
+void existing_add_tasks(struct writer *writer, const struct target *target)
+{
+	if (target->whole_cpus)
+		add_all_processes(writer);
+	for (size_t i = 0; i < target->processes.nr; i++)
+		add_process(writer, proc_process_of(target->processes.pids[i]));
+	for (size_t i = 0; i < target->threads.nr; i++) {
+		pid_t tid = target->threads.pids[i], pid = proc_process_of(tid);
+
+		add_name(writer, pid, tid);
+		add_maps(writer, pid, tid);
+	}
+}

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The layout of perf.data, in the machine's own byte order. */
+#ifndef PMUCTL_PROFILE_FORMAT_H
+#define PMUCTL_PROFILE_FORMAT_H
+
+#include <linux/perf_event.h>
+#include <stdint.h>
+
+#define FILE_MAGIC		0x32454c4946524550ULL	/* "PERFILE2" */
+#define KERNEL_MAP_PREFIX	"[kernel.kallsyms]"
+
+/* Records that perf's tools add to the kernel's. */
+enum {
+	RECORD_FIRST_OF_TOOLS	= 64,
+	RECORD_FINISHED_ROUND	= 68,
+	RECORD_AUXTRACE		= 71,
+	RECORD_COMPRESSED	= 81,
+};
+
+enum feature {
+	FEATURE_HOSTNAME	= 3,
+	FEATURE_OSRELEASE	= 4,
+	FEATURE_ARCH		= 6,
+	FEATURE_NRCPUS		= 7,
+	FEATURE_CMDLINE		= 11,
+	FEATURE_EVENT_DESC	= 12,
+};
+
+struct file_section {
+	uint64_t offset;
+	uint64_t size;
+};
+
+/* The data is followed by a file_section for each bit that is set in features. */
+struct file_header {
+	uint64_t magic;
+	uint64_t size;
+	uint64_t attr_size;	/* of a perf_event_attr and the section of its ids */
+	struct file_section attrs;
+	struct file_section data;
+	struct file_section event_types;
+	uint64_t features[4];
+};
+
+/* The bodies of records. All but task_body are followed by a name. */
+struct comm_body {
+	uint32_t pid, tid;
+};
+
+struct task_body {
+	uint32_t pid, ppid;
+	uint32_t tid, ptid;
+	uint64_t time;
+};
+
+struct map_body {
+	uint32_t pid, tid;
+	uint64_t start, length, offset;
+};
+
+struct map2_body {
+	struct map_body map;
+	uint32_t major, minor;
+	uint64_t inode, generation;
+	uint32_t protection, flags;
+};
+
+#endif

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What /proc says about tasks and the kernel. */
+#ifndef PMUCTL_PROFILE_PROC_H
+#define PMUCTL_PROFILE_PROC_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+#define PROC_NAME_SIZE 64
+
+struct kernel_symbol {
+	uint64_t address;	/* 0 if it is hidden from us */
+	char type;
+	char name[512];
+	char module[PROC_NAME_SIZE];	/* "[name]", or empty */
+};
+
+/* Opens /proc/PID/FILE, or returns NULL. */
+FILE *proc_open(pid_t pid, const char *file);
+bool proc_read_name(pid_t tid, char name[PROC_NAME_SIZE]);
+/* Returns 0 if the thread is gone. */
+pid_t proc_process_of(pid_t tid);
+/* Reads a line of /proc/kallsyms. */
+bool proc_next_symbol(FILE *kallsyms, struct kernel_symbol *symbol);
+
+#endif

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "profile/features.h"
+#include "profile/writer.h"
+#include "util/memory.h"
+
+/* The sample_id of RECORDED_FIELDS. */
+struct trailer {
+	uint32_t pid, tid;
+	uint64_t time;
+	uint32_t cpu, reserved;
+	uint64_t id;
+};
+
+static char *draft_path;
+
+static void remove_draft(void)
+{
+	if (draft_path)
+		unlink(draft_path);
+}
+
+static void note_error(struct writer *writer, int error)
+{
+	if (!writer->error)
+		writer->error = error;
+}
+
+static void write_at(struct writer *writer, const void *bytes, size_t size, uint64_t offset)
+{
+	for (size_t done = 0; done < size && !writer->error;) {
+		ssize_t written = pwrite(writer->fd, (const char *)bytes + done, size - done,
+					 (off_t)(offset + done));
+
+		if (written > 0)
+			done += written;
+		else
+			note_error(writer, written ? errno : ENOSPC);
+	}
+}
+
+void writer_add_bytes(struct writer *writer, const void *bytes, size_t size)
+{
+	write_at(writer, bytes, size, writer->end);
+	writer->end += size;
+}
+
+void writer_add_record(struct writer *writer, uint32_t type, uint16_t misc,
+		       const void *body, size_t size, const char *name, uint64_t id)
+{
+	size_t length = name ? strnlen(name, PATH_MAX - 1) : 0;
+	size_t padded = name ? (length + 8) & ~7UL : 0;
+	struct trailer trailer = { .id = id };
+	struct perf_event_header header = {
+		type, misc, sizeof(header) + size + padded + sizeof(trailer)
+	};
+	char *record = allocate(1, header.size);
+
+	memcpy(record, &header, sizeof(header));
+	memcpy(record + sizeof(header), body, size);
+	if (name)
+		memcpy(record + sizeof(header) + size, name, length);
+	memcpy(record + header.size - sizeof(trailer), &trailer, sizeof(trailer));
+	writer_add_bytes(writer, record, header.size);
+	free(record);
+}
+
+void writer_end_round(struct writer *writer)
+{
+	struct perf_event_header header = { RECORD_FINISHED_ROUND, 0, sizeof(header) };
+
+	writer_add_bytes(writer, &header, sizeof(header));
+}
+
+void writer_commit(struct writer *writer)
+{
+	if (writer->error)
+		return;
+	writer->header.data.size = writer->end - writer->header.data.offset;
+	write_at(writer, &writer->header, sizeof(writer->header), 0);
+}
+
+/* A device such as /dev/null is written in place. */
+static int open_file(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	struct stat status;
+	char *template;
+	int fd;
+
+	if (!stat(path, &status) && !S_ISREG(status.st_mode)) {
+		if (S_ISFIFO(status.st_mode))
+			fail("cannot record into the pipe %s; name a file", path);
+		return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+	}
+
+	template = format_string("%.*s.pmuctl-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
+	fd = mkostemp(template, O_CLOEXEC);
+	if (fd < 0)
+		fail_to_write(path, errno);
+	draft_path = template;
+	atexit(remove_draft);
+	return fd;
+}
+
+/* Each event has one id: its index + 1, as in the module's records. */
+static void add_attrs(struct writer *writer)
+{
+	uint64_t ids = writer->end;
+
+	for (uint64_t id = 1; id <= writer->list->nr; id++)
+		writer_add_bytes(writer, &id, sizeof(id));
+
+	writer->header.attr_size = sizeof(struct perf_event_attr) + sizeof(struct file_section);
+	writer->header.attrs.offset = writer->end;
+	writer->header.attrs.size = writer->list->nr * writer->header.attr_size;
+	for (size_t i = 0; i < writer->list->nr; i++) {
+		struct perf_event_attr attr = features_attr(writer->list, i);
+		struct file_section section = { ids + i * sizeof(uint64_t), sizeof(uint64_t) };
+
+		writer_add_bytes(writer, &attr, sizeof(attr));
+		writer_add_bytes(writer, &section, sizeof(section));
+	}
+}
+
+void writer_open(struct writer *writer, const char *path, const struct event_list *list)
+{
+	*writer = (struct writer){
+		.path = path,
+		.list = list,
+		.fd = open_file(path),
+		.header = { FILE_MAGIC, sizeof(writer->header) },
+		.end = sizeof(writer->header),
+	};
+	if (writer->fd < 0)
+		fail_to_write(path, errno);
+
+	add_attrs(writer);
+	writer->header.data.offset = writer->end;
+	/* perf takes a file with no data at all for a damaged one. */
+	writer_end_round(writer);
+	writer_commit(writer);
+	if (writer->error)
+		fail_to_write(path, writer->error);
+}
+
+void writer_publish(struct writer *writer)
+{
+	struct stat status;
+	char *old;
+
+	if (!draft_path)
+		return;
+
+	/* The command runs by now, so a failure must not cost its recording. */
+	old = format_string("%s.old", writer->path);
+	if ((!stat(writer->path, &status) && status.st_size && rename(writer->path, old)) ||
+	    rename(draft_path, writer->path)) {
+		notice("cannot replace %s and keep it as %s: %s; recording to %s instead",
+		       writer->path, old, strerror(errno), draft_path);
+		writer->path = draft_path;
+	} else {
+		free(draft_path);
+	}
+	draft_path = NULL;
+	free(old);
+}
+
+void writer_close(struct writer *writer, char **command_line)
+{
+	struct features features;
+
+	writer_commit(writer);
+	features_make(&features, writer->list, command_line, writer->end);
+	writer_add_bytes(writer, features.bytes, features.size);
+	free(features.bytes);
+
+	writer->header.features[0] = features.present;
+	write_at(writer, &writer->header, sizeof(writer->header), 0);
+	if (close(writer->fd))
+		note_error(writer, errno);
+}

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "measure/refusal.h"
+#include "measure/session.h"
+#include "output/counts.h"
+#include "output/file.h"
+#include "util/message.h"
+
+#define DEFAULT_EVENTS "task-clock,context-switches,cpu-migrations,page-faults," \
+		       "cycles,instructions,branches,branch-misses"
+
+static const char usage[] =
+	"usage: pmuctl stat [OPTION]... [--] [COMMAND [ARGUMENT]...]\n\n"
+	"Counts events until COMMAND exits, or else until Ctrl-C.\n\n"
+	"  -e, --event EVENTS    such as cycles:u,instructions; see 'pmuctl list'\n"
+	TARGET_USAGE
+	"  -x, --field-separator SEP\n"
+	"                        print perf's CSV columns\n"
+	"  -o, --output FILE     print there, and not on standard error\n";
+
+struct stat_options {
+	const char *separator;
+	const char *path;
+};
+
+static void parse_options(int argc, char **argv, struct session *session,
+			  struct stat_options *chosen)
+{
+	static const struct option options[] = {
+		{ "event", required_argument, NULL, 'e' },
+		{ "field-separator", required_argument, NULL, 'x' },
+		{ "output", required_argument, NULL, 'o' },
+		TARGET_OPTIONS, HELP_OPTION, {}
+	};
+	int letter;
+
+	while ((letter = next_option(argc, argv, options, usage)) >= 0) {
+		switch (letter) {
+		case 'e':
+			event_list_add(&session->events, optarg);
+			break;
+		case 'x':
+			if (!*optarg)
+				fail("the separator is empty; give one, such as -x,");
+			chosen->separator = strcmp(optarg, "\\t") ? optarg : "\t";
+			break;
+		case 'o':
+			chosen->path = strcmp(optarg, "-") ? optarg : NULL;
+			break;
+		default:
+			target_add_option(&session->target, letter, optarg);
+		}
+	}
+	target_finish(&session->target, argv + optind);
+	if (!session->events.nr)
+		event_list_add(&session->events, DEFAULT_EVENTS);
+}
+
+/* Events that the machine lacks are shown as such, unless it lacks them all. */
+static void allow_missing_events(struct session *session)
+{
+	struct event_list *list = &session->events;
+	bool any = false;
+
+	for (size_t i = 0; i < list->nr && !any; i++)
+		any = !device_check_event(&session->device, list->events[i].type,
+					  list->events[i].config);
+	for (size_t i = 0; i < list->nr && any; i++)
+		list->events[i].flags |= PMUCTL_EVENT_OPTIONAL;
+}
+
+static double seconds(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static void print_results(FILE *file, const struct session *session,
+			  const struct counts *counts, const char *separator)
+{
+	const struct target *target = &session->target;
+	const struct rusage *used = &session->workload.usage;
+
+	if (separator) {
+		counts_print_csv(file, counts, separator);
+		return;
+	}
+
+	fputs("\n Performance counter stats for ", file);
+	target_print(file, target);
+	fputs(":\n\n", file);
+	counts_print_table(file, counts);
+	fprintf(file, "\n%18.9f seconds time elapsed\n\n", (double)counts->elapsed / 1e9);
+	if (!target->whole_cpus && !target_has_tasks(target))
+		fprintf(file, "%18.9f seconds user\n%18.9f seconds sys\n\n",
+			seconds(used->ru_utime), seconds(used->ru_stime));
+}
+
+/* The lines show each value's state; this gives the reasons. CSV stays bare. */
+static void explain_states(const struct counts *counts, bool has_core_pmu)
+{
+	bool waited = false, incomplete = false, unsupported = false;
+
+	for (size_t i = 0; i < counts->list->nr; i++) {
+		const struct pmuctl_value *value = &counts->values[i];
+
+		waited |= value->time_running < value->time_enabled;
+		incomplete |= value->state == PMUCTL_STATE_INCOMPLETE;
+		unsupported |= value->state == PMUCTL_STATE_UNSUPPORTED;
+	}
+	if (unsupported && !has_core_pmu)
+		notice(NO_PMU_CAUSE "; use the software events of 'pmuctl list'");
+	if (waited)
+		notice("some events waited for a counter, and are scaled or not counted; use fewer at once");
+	if (incomplete)
+		notice(INCOMPLETE_MESSAGE);
+}
+
+int stat_main(int argc, char **argv)
+{
+	static struct session session;
+	struct stat_options options = {};
+	struct pmuctl_config config = {};
+	struct pmuctl_value *values;
+	struct output_file output;
+	struct counts counts;
+	bool has_core_pmu, saved = false;
+
+	parse_options(argc, argv, &session, &options);
+	session_open(&session);
+	has_core_pmu = device_has_core_pmu(&session.device);
+	allow_missing_events(&session);
+	session_configure(&session, &config, PMUCTL_TASK_INHERIT);
+	if (options.path)
+		output_file_open(&output, options.path);
+
+	session_start(&session);
+	while (session_wait(&session))
+		;
+	session_stop(&session);
+	values = session_read(&session);
+	pmuctl_close(session.device.monitor);
+
+	counts = (struct counts){ &session.events, values, session.elapsed };
+	if (options.path) {
+		output_file_begin(&output);
+		print_results(output.stream, &session, &counts, options.separator);
+		saved = output_file_close(&output);
+	}
+	/* The run may have been long, so a failure to save must not lose it. */
+	if (!saved)
+		print_results(stderr, &session, &counts, options.separator);
+	if (saved || !options.separator)
+		explain_states(&counts, has_core_pmu);
+	free(values);
+
+	if (options.path ? !saved : ferror(stderr))
+		return EXIT_OUR_FAILURE;
+	return session.workload.status;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Allocation that ends the program when it fails. */
+#ifndef PMUCTL_UTIL_MEMORY_H
+#define PMUCTL_UTIL_MEMORY_H
+
+#include <stddef.h>
+
+#include "util/message.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns its argument, unless that is NULL. */
+void *check_memory(void *memory);
+/* Zeroed. */
+void *allocate(size_t nr, size_t size);
+/* Makes room for one more in an array of nr that only this function has sized. */
+void *grow(void *array, size_t nr, size_t size);
+PRINTF_LIKE(1) char *format_string(const char *format, ...);
+
+#endif

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/message.h"
+#include "util/text.h"
+
+static void say(const char *format, va_list arguments)
+{
+	char *line;
+
+	if (vasprintf(&line, format, arguments) < 0) {
+		fputs("pmuctl: out of memory; free some and try again\n", stderr);
+		return;
+	}
+	fputs("pmuctl: ", stderr);
+	text_print(stderr, line, "");
+	fputc('\n', stderr);
+	free(line);
+}
+
+void notice(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(format, arguments);
+	va_end(arguments);
+}
+
+void fail(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(format, arguments);
+	va_end(arguments);
+	exit(EXIT_OUR_FAILURE);
+}
+
+void notice_write_error(const char *path, int error)
+{
+	bool full = error == ENOSPC || error == EDQUOT;
+
+	notice("cannot write %s: %s; %s", path, strerror(error),
+	       full ? "the disk is full, so free some space or write elsewhere" :
+		      "write elsewhere");
+}
+
+void fail_to_write(const char *path, int error)
+{
+	notice_write_error(path, error);
+	exit(EXIT_OUR_FAILURE);
+}
