@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash source-path=SCRIPTDIR
+# Source this to get all of the library.
+
+VM=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+TOP=$(cd "$VM/../.." && pwd)
+
+. "$VM/lib/cache.sh"
+. "$VM/lib/debian.sh"
+. "$VM/lib/machine.sh"
+. "$VM/lib/kernel.sh"
+. "$VM/lib/root.sh"
+. "$VM/lib/build.sh"

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Builds for a guest. They run in a mirror of the checkout, which therefore
+# stays clean, and make redoes only what changed since any clone's last build.
+
+BUILD_INPUTS=(Kbuild VERSION include src tools tests/kunit tests/unit.h
+	tests/guest/programs tests/guest/modules)
+# Left in the checkout by a build there, or in the mirror by ours.
+BUILD_OUTPUTS=('*.o' '*.ko' '*.mod' '*.mod.c' '.*' Module.symvers
+	modules.order src/compat/features.h)
+
+# mirror_checkout DIR
+mirror_checkout() {
+	(cd "$TOP" && rsync -rlpR --checksum --delete \
+		"${BUILD_OUTPUTS[@]/#/--exclude=}" "${BUILD_INPUTS[@]}" "$1")
+}
+
+# kbuild KERNEL DIR ARG...: build the modules in DIR.
+kbuild() {
+	make -s -C "$CACHE/kernel-$DEBIAN_ARCH-$1/build" M="$2" -j"$(nproc)" \
+		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" \
+		CONFIG_DEBUG_INFO_BTF_MODULES= W=1 KCFLAGS=-Werror "${@:3}" modules
+}
+
+# cross_make DIR ARG...
+cross_make() {
+	local sysroot=$CACHE/sysroot-$DEBIAN_ARCH
+
+	make -s -C "$1" -j"$(nproc)" CC="$TRIPLET-gcc" AR="$TRIPLET-ar" \
+		CFLAGS="-O2 -g -Werror --sysroot=$sysroot" \
+		CPPFLAGS="-isystem $sysroot/usr/include/$TRIPLET" \
+		LDFLAGS="--sysroot=$sysroot -L$sysroot/usr/lib/$TRIPLET" "${@:2}"
+}
+
+# The functions below take the mirror, a directory for the results, and the
+# kernel's name.
+
+build_module() {
+	kbuild "$3" "$1"
+	"$TRIPLET-strip" --strip-debug -o "$2/pmuctl.ko" "$1/pmuctl.ko"
+}
+
+build_utility() {
+	cross_make "$1/tools" O="$1/build"
+	cp "$1/build/pmuctl" "$2"
+}
+
+build_test_programs() {
+	cross_make "$1/tools" O="$1/build"
+	cross_make "$1/tests/guest/programs" O="$1/build/tests" BUILD="$1/build"
+	find "$1/build/tests" -maxdepth 1 -type f -executable -exec cp -t "$2" {} +
+}
+
+build_test_modules() {
+	local dir
+
+	kbuild "$3" "$1"
+	for dir in "$1"/tests/{kunit,guest/modules}; do
+		kbuild "$3" "$dir" KBUILD_EXTRA_SYMBOLS="$1/Module.symvers"
+		find "$dir" -name '*.ko' -exec cp -t "$2" {} +
+	done
+}
+
+# build_unless_current MIRROR KERNEL PART
+build_unless_current() {
+	local results=$1/results/$3 sources
+
+	sources=$(cd "$TOP" && find "${BUILD_INPUTS[@]}" tests/vm/lib/build.sh \
+		-type f -exec sha256sum {} + | LC_ALL=C sort | digest)
+	if [[ -f $results.key && $(<"$results.key") == "$sources" ]]; then
+		return
+	fi
+	rm -f "$results.key"
+	empty_dir "$results"
+	mirror_checkout "$1"
+	"build_$3" "$1" "$results" "$2" >&2
+	echo "$sources" >"$results.key"
+}
+
+build_and_copy() {
+	local entry=$1 kernel=$2 part=$3 destination=$4 key
+
+	key=$(generation "kernel-$DEBIAN_ARCH-$kernel" &&
+		generation "sysroot-$DEBIAN_ARCH")
+	refresh "$entry" "$key" empty_dir
+	build_unless_current "$CACHE/$entry" "$kernel" "$part"
+	mkdir -p "$destination"
+	cp -a "$CACHE/$entry/results/$part/." "$destination"
+}
+
+# build KERNEL PART DIR: put module, utility, test_programs or test_modules,
+# built for this machine and kernel, in DIR.
+build() {
+	local entry=build-$DEBIAN_ARCH-$1
+
+	need_kernel "$1"
+	need_sysroot
+	locked "$entry" build_and_copy "$entry" "$@"
+}

@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Debian packages of any architecture, fetched through a private apt state
+# and unpacked without touching the host.
+
+SUITE=bookworm
+
+# mirror LABEL: the host's own mirror for the archive with that label.
+mirror() {
+	local uri
+
+	# shellcheck disable=SC2016 # apt expands the field
+	uri=$(apt-get indextargets --format '$(REPO_URI)' "Label: $1" |
+		sort -u | sed -n 1p)
+	[[ $uri ]] || die "apt knows no $1 archive; add one and run apt-get update"
+	echo "$uri"
+}
+
+# apt_open ARCH: point apt at fresh lists for ARCH. Versions leave the archive
+# weekly, so old lists are useless. Call it in a subshell.
+apt_open() {
+	local main security
+
+	main=$(mirror Debian)
+	security=$(mirror Debian-Security)
+	APT_STATE=$(mktemp -d "$CACHE/apt.XXXXXX")
+	trap 'rm -rf "$APT_STATE"' EXIT
+	mkdir -p "$APT_STATE"/{lists/partial,archives/partial,none}
+	: >"$APT_STATE/status"
+	cat >"$APT_STATE/sources.list" <<-EOF
+		deb $main $SUITE main
+		deb $main $SUITE-backports main
+		deb $security $SUITE-security main
+	EOF
+	cat >"$APT_STATE/apt.conf" <<-EOF
+		APT::Architecture "$1";
+		#clear APT::Architectures;
+		APT::Architectures { "$1"; };
+		APT::Install-Recommends "false";
+		APT::Sandbox::User "$(id -un)";
+		Acquire::Languages "none";
+		Acquire::Retries "3";
+		Debug::NoLocking "true";
+		Dir::Cache "$APT_STATE";
+		Dir::Etc::preferencesparts "$APT_STATE/none";
+		Dir::Etc::sourcelist "$APT_STATE/sources.list";
+		Dir::Etc::sourceparts "$APT_STATE/none";
+		Dir::State "$APT_STATE";
+		Dir::State::status "$APT_STATE/status";
+		#clear APT::Update::Post-Invoke;
+		#clear APT::Update::Post-Invoke-Success;
+	EOF
+	private_apt update
+}
+
+private_apt() {
+	apt-get -c "$APT_STATE/apt.conf" -q -y "$@"
+}
+
+# dependency PACKAGE PATTERN: the first dependency whose name matches.
+dependency() {
+	apt-cache -c "$APT_STATE/apt.conf" depends "$1" |
+		awk -v pattern="$2" \
+			'/Depends:/ && $2 ~ pattern && !found++ { print $2 }'
+}
+
+unpack_downloads() {
+	local deb
+
+	for deb in "$APT_STATE"/archives/*.deb; do
+		dpkg-deb --fsys-tarfile "$deb" |
+			tar -x -C "$1" --keep-directory-symlink
+		rm "$deb"
+	done
+}
+
+# unpack DIR PACKAGE...: just these packages.
+unpack() {
+	(cd "$APT_STATE/archives" && private_apt download "${@:2}")
+	unpack_downloads "$1"
+}
+
+# unpack_closure DIR PACKAGE...: these packages and all that they depend on.
+unpack_closure() {
+	private_apt install --download-only "${@:2}"
+	unpack_downloads "$1"
+}

@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Guest kernels. Each entry of the cache holds "image", "build" (the tree that
+# modules build against) and "modules" (what init loads, in name order).
+
+# What a stock kernel lacks to talk to the host.
+TRANSPORT_MODULES="virtio virtio_ring virtio_mmio virtio_pci_legacy_dev
+	virtio_pci_modern_dev virtio_pci virtio_console"
+
+fetch_stock_kernel() {
+	local dir=$1 arch=$2 series=$3 headers image common kbuild
+	local module file order=10
+
+	empty_dir "$dir"
+	mkdir "$dir"/{root,modules}
+	apt_open "$arch"
+	headers=$(dependency "linux-headers-$series-$arch" ^linux-headers-)
+	image=$(dependency "$headers" ^linux-image-)
+	common=$(dependency "$headers" -common$)
+	kbuild=$(dependency "$headers" ^linux-kbuild-)
+	unpack "$dir/root" "$image" "$headers" "$common"
+	(
+		apt_open "$(dpkg --print-architecture)"
+		unpack "$dir/root" "$kbuild"
+	)
+
+	mv "$dir"/root/boot/vmlinuz-* "$dir/image"
+	ln -s "root/usr/src/$headers" "$dir/build"
+	# Debian's Makefile names its other half by absolute path.
+	sed -i "s|/usr/src/|$dir/root&|" "$dir/build/Makefile"
+	for module in $TRANSPORT_MODULES; do
+		file=$(find "$dir/root" -name "$module.ko*")
+		if [[ $file ]]; then
+			xzcat -f "$file" >"$dir/modules/$((order++))-$module.ko"
+		fi
+	done
+	rm -rf "$dir"/root/{,usr/}lib/modules "$dir"/root/usr/lib/linux-image-*
+}
+
+fetch_kernel_source() {
+	local dir=$1 package=linux-source-$2
+
+	empty_dir "$dir"
+	apt_open "$(dpkg --print-architecture)"
+	unpack "$APT_STATE" "$package"
+	tar -x -f "$APT_STATE/usr/src/$package.tar.xz" -C "$dir" \
+		--strip-components=1
+}
+
+# Provides $CACHE/linux-source, which also has checkpatch.
+need_kernel_source() {
+	cached linux-source "" fetch_kernel_source 6.12
+}
+
+build_debug_kernel() {
+	local dir=$1 source=$CACHE/linux-source
+	local make=(make -C "$source" O="$dir/build" -j"$(nproc)"
+		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-")
+
+	mkdir -p "$dir"/{build,modules}
+	"${make[@]}" tinyconfig
+	"$source/scripts/kconfig/merge_config.sh" -m -O "$dir/build" \
+		"$dir/build/.config" "${@:2}"
+	"${make[@]}" olddefconfig
+	# Kconfig drops an option silently when its dependencies are not met.
+	if grep -h ^CONFIG_ "${@:2}" | grep -vxFf "$dir/build/.config"; then
+		die "the options above did not take effect"
+	fi
+	"${make[@]}" "${KERNEL_IMAGE##*/}" modules
+	cp "$dir/build/$KERNEL_IMAGE" "$dir/image"
+}
+
+# need_kernel NAME: provides $CACHE/kernel-$DEBIAN_ARCH-NAME.
+need_kernel() {
+	local entry=kernel-$DEBIAN_ARCH-$1 key
+	local configs=("$VM"/config/{debug,"debug-$DEBIAN_ARCH"}.config)
+
+	if [[ $1 != debug ]]; then
+		cached "$entry" "$TRANSPORT_MODULES" \
+			fetch_stock_kernel "$DEBIAN_ARCH" "$1"
+		return
+	fi
+	[[ -f ${configs[1]} ]] || die "there is no debug kernel for $DEBIAN_ARCH"
+	need_kernel_source
+	# Keyed by contents alone: the files' paths differ between clones.
+	key=$({
+		declare -f build_debug_kernel
+		generation linux-source
+		grep -h CONFIG_ "${configs[@]}"
+	} | digest)
+	locked "$entry" refresh "$entry" "$key" \
+		build_debug_kernel "${configs[@]}"
+}

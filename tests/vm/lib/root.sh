@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# The guests' root file system, and the libraries to cross-compile against.
+
+# dash, because busybox's shell prefers its own applets to real programs.
+ROOT_PACKAGES="linux-perf/$SUITE-backports busybox dash util-linux libdw1
+	libstdc++6 libcmocka0 sqlite3 xz-utils wamerican"
+SYSROOT_PACKAGES="libc6-dev libdw-dev libcmocka-dev"
+
+merge_usr() {
+	local name
+
+	for name in bin sbin lib lib64; do
+		mkdir -p "$1/usr/$name"
+		ln -s "usr/$name" "$1/$name"
+	done
+}
+
+# archive DIR: DIR as an initramfs, on standard output.
+archive() {
+	(cd "$1" && find . -print0 | cpio -0 -o -H newc -R 0:0 --quiet)
+}
+
+fetch_root() {
+	local root=$1/root
+
+	empty_dir "$1"
+	merge_usr "$root"
+	apt_open "$2"
+	# shellcheck disable=SC2086 # a list of words
+	unpack_closure "$root" $ROOT_PACKAGES
+	# Every byte is unpacked by an emulated CPU at each boot.
+	find "$root/usr/share" -mindepth 1 -maxdepth 1 ! -name dict \
+		-exec rm -rf {} +
+	rm -rf "$root"/usr/lib/{python3*,systemd,*/perl*,*/gconv,*/security} \
+		"$root"/usr/lib/*/{libdb-*,libsqlite3.a,libapt*} \
+		"$root"/usr/bin/{perl*,python*,dpkg*,trace} "${root:?}"/{etc,var}
+	mkdir -p "$root"/{dev,etc,out,proc,root,run,sys,tmp,with}
+	printf '%s\n' root:x:0:0::/root:/bin/sh nobody:x:65534:65534::/:/bin/sh \
+		>"$root/etc/passwd"
+	printf '%s\n' root:x:0: nogroup:x:65534: >"$root/etc/group"
+	archive "$root" >"$1/root.cpio"
+}
+
+fetch_sysroot() {
+	local link
+
+	empty_dir "$1"
+	merge_usr "$1"
+	apt_open "$2"
+	# shellcheck disable=SC2086 # a list of words
+	unpack_closure "$1" $SYSROOT_PACKAGES
+	find "$1" -type l -lname '/*' | while read -r link; do
+		ln -sfnr "$1$(readlink "$link")" "$link"
+	done
+}
+
+# Provides $CACHE/root-$DEBIAN_ARCH/root.cpio.
+need_root() {
+	cached "root-$DEBIAN_ARCH" "$ROOT_PACKAGES" fetch_root "$DEBIAN_ARCH"
+}
+
+# Provides $CACHE/sysroot-$DEBIAN_ARCH.
+need_sysroot() {
+	cached "sysroot-$DEBIAN_ARCH" "$SYSROOT_PACKAGES" \
+		fetch_sysroot "$DEBIAN_ARCH"
+}
