@@ -1,0 +1,141 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=sh
+# record and report.
+# guest: --icount
+
+# shellcheck disable=SC2034 # the harness reads it
+PROGRAMS=test_sampling
+
+# expect_shares OPTION...: 60/30/10 within 2 points, and perf reads the same.
+expect_shares() {
+	pmuctl record "$@" -- work shares 300
+	expect_status 0 pmuctl report
+	expect "$(cat err)" = ''
+	mv out ours
+	expect_status 0 perf report --stdio
+	expect "$(cat err)" = ''
+	figure "record $*: $(share sixty ours)/$(share thirty ours)/$(share ten ours)"
+	for pair in sixty:60 thirty:30 ten:10; do
+		expect_near "$(share "${pair%:*}" ours)" "${pair#*:}" 2
+		expect "$(share "${pair%:*}" ours)" = "$(share "${pair%:*}" out)"
+	done
+}
+
+test_shares_by_frequency() {
+	expect_shares
+}
+
+test_shares_by_period() {
+	expect_shares -e cycles:u -c 100003
+}
+
+test_shares_by_clock() {
+	expect_shares -e cpu-clock
+	expect_shares -e task-clock:u -c 100003
+}
+
+test_shares_of_a_whole_cpu() {
+	expect_shares -a
+}
+
+test_the_frequency_is_met() {
+	pmuctl record -F 1000 -- loop 15625000 # one second
+	expect_near "$(perf script -F ip | wc -l)" 1000 15
+}
+
+test_the_period_is_met() {
+	pmuctl record -e cycles:u -c 640000 -- loop 10000100
+	expect "$(perf script -F ip | wc -l)" -eq 1000
+}
+
+test_folded_lines_carry_the_weights() {
+	pmuctl record -e cycles:u -c 100000 -- work shares 50
+	pmuctl report --folded >folded
+	expect_text '^work;sixty [0-9]+$' folded
+	expect "$(awk '{ sum += $NF } END { printf "%d", sum }' folded)" -eq \
+		"$(perf report --stdio | awk '/Event count/ { print $NF }')"
+}
+
+# hottest REPORT: the first ten rows' samples and names, where they have one.
+hottest() {
+	awk '!/^#/ && NF && $NF !~ /^0x|@plt/ { print $2, $NF }' "$1" | sort -k1,1rn -k2 | head
+}
+
+test_a_real_program_has_the_names_that_perf_finds() {
+	pmuctl record -e cycles:u -- sqlite3 :memory: 'create table w(word text)' \
+		'.import /usr/share/dict/words w' 'select count(distinct word) from w'
+	pmuctl report >ours
+	perf report --stdio -n >theirs
+	expect_text sqlite3VdbeExec ours
+	expect "$(hottest ours)" = "$(hottest theirs)"
+}
+
+test_kernel_functions_have_the_names_that_perf_finds() {
+	pmuctl record -e cycles:k -c 20000 -- work faults 5000
+	pmuctl report >ours
+	perf report --stdio -n >theirs
+	expect "$(grep -c '\[k\] 0x' ours)" -eq 0
+	expect "$(hottest ours | head -3)" = "$(hottest theirs | head -3)"
+}
+
+test_a_running_process_is_named_from_proc() {
+	work shares 999999 &
+	await grep -q work /proc/$!/maps
+	for target in "-p $!" "-t $!" -a; do
+		# shellcheck disable=SC2086 # an option and its value
+		pmuctl record $target -- sleep 0.3
+		pmuctl report >ours
+		expect_near "$(share sixty ours)" 60 3
+		expect_text 'work +work +\[\.\] sixty' ours
+	done
+}
+
+test_children_and_threads_are_named() {
+	pmuctl record -- sh -c 'work shares 30; work threads 3; true'
+	pmuctl report >ours
+	expect_text 'work +work +\[\.\] sixty' ours
+	expect_text 'helper +work +\[\.\] ten' ours
+	perf script --show-task-events --show-mmap-events >events
+	expect "$(grep -c PERF_RECORD_FORK events)" -eq 5
+	expect "$(grep -c PERF_RECORD_EXIT events)" -eq 6
+	expect "$(grep -c 'PERF_RECORD_MMAP2.*/work$' events)" -eq 2
+}
+
+test_each_event_has_its_own_table() {
+	pmuctl record -e cycles:u,cpu-clock -c 1000000 -- loop 2000100
+	pmuctl report >ours
+	expect_text "^# Samples: 128 of event 'cycles:u'" ours
+	expect_text "^# Samples: 1[23][0-9] of event 'cpu-clock'" ours
+	expect "$(perf script -F event | grep -c cycles:u)" -eq 128
+}
+
+test_odd_names_stay_text() {
+	name=$(printf 'a;b\033[2J\nc')
+	cp "$(command -v work)" "$name"
+	pmuctl record -- "./$name" shares 10
+	pmuctl report >ours
+	expect_text 'a;b\\x1b\[2J\\x0ac +a;b\\x1b\[2J\\x0ac +\[\.\] sixty' ours
+	pmuctl report --folded >folded
+	expect_text '^a\\x3bb\\x1b\[2J\\x0ac;sixty [0-9]+$' folded
+}
+
+test_a_stalled_recorder_reports_what_it_lost() {
+	# shellcheck disable=SC2016 # for the inner shell
+	expect_status 0 pmuctl record -m 1 -e cycles:u -c 640000 -- \
+		sh -c 'kill -s STOP $PPID; loop 10000000; kill -s CONT $PPID'
+	written=$(sed -n 's/.*wrote \([0-9]*\) samples.*/\1/p' err)
+	lost=$(sed -n 's/.*(\([0-9]*\) lost).*/\1/p' err)
+	expect "$lost" -gt 900
+	expect_near $((written + lost)) 1000 1
+	expect_status 0 pmuctl report
+	expect_text "^# Lost samples: $lost\$" out
+	expect_text "$lost samples were lost" err
+}
+
+test_perf_recordings_can_be_read() {
+	perf record -e cycles:u -- work shares 100
+	pmuctl report >ours
+	perf report --stdio >theirs
+	expect "$(share sixty ours)" = "$(share sixty theirs)"
+	expect_near "$(share sixty ours)" 60 2
+}

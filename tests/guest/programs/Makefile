@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Builds the guests' test programs in $(O), against the library in $(BUILD).
+
+include ../../../tools/flags.mk
+
+PROGRAMS := work
+ifneq ($(findstring aarch64,$(shell $(CC) -dumpmachine)),)
+PROGRAMS += loop $(basename $(wildcard test_*.c))
+endif
+
+all: $(addprefix $(O)/,$(PROGRAMS))
+
+$(O)/loop: loop.S | $(O)
+	$(CC) -nostdlib -static -o $@ $<
+
+$(O)/work: work.c | $(O)
+	$(COMPILE) $(LDFLAGS) -o $@ $<
+
+$(O)/test_%: test_%.c support.c support.h ../../unit.h $(BUILD)/libpmuctl.a | $(O)
+	$(COMPILE) -I../.. $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lcmocka
+
+$(O):
+	mkdir -p $@
+
+.PHONY: all

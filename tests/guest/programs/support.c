@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <sched.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "support.h"
+
+#define MAX_OPEN	16
+#define MAX_VALUES	16
+
+static struct pmuctl_monitor *monitors[MAX_OPEN];
+static struct pmuctl_ring *rings[MAX_OPEN];
+static size_t nr_monitors, nr_rings;
+
+struct pmuctl_monitor *open_monitor(void)
+{
+	assert_true(nr_monitors < MAX_OPEN);
+	assert_int_equal(pmuctl_open(&monitors[nr_monitors]), 0);
+	return monitors[nr_monitors++];
+}
+
+struct pmuctl_monitor *configure(struct pmuctl_config *config)
+{
+	struct pmuctl_monitor *monitor = open_monitor();
+
+	assert_int_equal(pmuctl_configure(monitor, config), 0);
+	return monitor;
+}
+
+struct pmuctl_ring *open_ring(struct pmuctl_monitor *monitor, uint32_t cpu)
+{
+	assert_true(nr_rings < MAX_OPEN);
+	assert_int_equal(pmuctl_ring_open(monitor, cpu, &rings[nr_rings]), 0);
+	return rings[nr_rings++];
+}
+
+void close_monitor(struct pmuctl_monitor *monitor)
+{
+	for (size_t i = 0; i < nr_monitors; i++) {
+		if (monitors[i] == monitor)
+			monitors[i--] = monitors[--nr_monitors];
+	}
+	pmuctl_close(monitor);
+}
+
+int close_monitors(void **state)
+{
+	while (nr_rings)
+		pmuctl_ring_close(rings[--nr_rings]);
+	while (nr_monitors)
+		pmuctl_close(monitors[--nr_monitors]);
+	return 0;
+}
+
+struct pmuctl_config config_for(const struct pmuctl_event *events, uint32_t nr)
+{
+	return (struct pmuctl_config){
+		.size = sizeof(struct pmuctl_config),
+		.events = (uintptr_t)events,
+		.nr_events = nr,
+		.event_size = sizeof(*events),
+		.target = PMUCTL_TARGET_TASKS,
+	};
+}
+
+void attach(struct pmuctl_monitor *monitor, pid_t pid, uint32_t flags)
+{
+	assert_int_equal(pmuctl_attach_tasks(monitor, &pid, 1, flags, NULL), 0);
+}
+
+struct pmuctl_monitor *watch_self(struct pmuctl_config config, uint32_t flags)
+{
+	struct pmuctl_monitor *monitor = configure(&config);
+
+	attach(monitor, 0, flags);
+	assert_int_equal(pmuctl_start(monitor), 0);
+	return monitor;
+}
+
+struct pmuctl_value value_of(struct pmuctl_monitor *monitor, uint32_t index)
+{
+	struct pmuctl_value values[MAX_VALUES];
+
+	assert_int_equal(pmuctl_read_values(monitor, PMUCTL_ROWS_TOTAL, values, MAX_VALUES,
+					    sizeof(*values)), 1);
+	return values[index];
+}
+
+__attribute__((noinline)) void spin(uint64_t turns)
+{
+	__asm__ volatile("1: .rept 62; nop; .endr; subs %0, %0, #1; b.ne 1b"
+			 : "+r"(turns) : : "cc");
+}
+
+void pin_to(int cpu)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(cpu, &cpus);
+	assert_int_equal(sched_setaffinity(0, sizeof(cpus), &cpus), 0);
+}
+
+pid_t fork_spinner(uint64_t turns)
+{
+	pid_t child = fork();
+
+	if (!child) {
+		raise(SIGSTOP);
+		spin(turns);
+		_exit(0);
+	}
+	assert_int_equal(waitpid(child, NULL, WUNTRACED), child);
+	return child;
+}
+
+void release_and_reap(pid_t child)
+{
+	assert_int_equal(kill(child, SIGCONT), 0);
+	assert_int_equal(waitpid(child, NULL, 0), child);
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the guests' cmocka programs share. */
+#ifndef SUPPORT_H
+#define SUPPORT_H
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+#include <libpmuctl.h>
+
+#include "unit.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define TEST(name) cmocka_unit_test_teardown(name, close_monitors)
+
+#define HARDWARE(id, ...) \
+	((struct pmuctl_event){ .config = PERF_COUNT_HW_##id, __VA_ARGS__ })
+#define SOFTWARE(id, ...) \
+	((struct pmuctl_event){ PMUCTL_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##id, __VA_ARGS__ })
+#define USER_INSTRUCTIONS HARDWARE(INSTRUCTIONS, .flags = PMUCTL_EVENT_NO_KERNEL)
+
+#define assert_near(value, wanted, tolerance) \
+	assert_in_range(value, (wanted) - (tolerance), (wanted) + (tolerance))
+
+#define TURN 64		/* instructions */
+
+/* These monitors are closed after the test, even if it fails. */
+struct pmuctl_monitor *open_monitor(void);
+struct pmuctl_monitor *configure(struct pmuctl_config *config);
+struct pmuctl_ring *open_ring(struct pmuctl_monitor *monitor, uint32_t cpu);
+void close_monitor(struct pmuctl_monitor *monitor);
+int close_monitors(void **state);
+
+/* A valid request to measure tasks. */
+struct pmuctl_config config_for(const struct pmuctl_event *events, uint32_t nr);
+void attach(struct pmuctl_monitor *monitor, pid_t pid, uint32_t flags);
+/* A started monitor of the calling thread. */
+struct pmuctl_monitor *watch_self(struct pmuctl_config config, uint32_t flags);
+struct pmuctl_value value_of(struct pmuctl_monitor *monitor, uint32_t index);
+
+void spin(uint64_t turns);
+void pin_to(int cpu);
+/* The child runs that many turns once it is released, and exits. */
+pid_t fork_spinner(uint64_t turns);
+void release_and_reap(pid_t child);
+
+#endif

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=sh
+# Sampling as fast as can be asked for, by interrupt and by NMI.
+# guest: --cpus 2
+# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+
+test_a_period_of_one_is_throttled() {
+	expect_status 0 pmuctl record -a -c 1 -o /dev/null -- work shares 5
+	expect_text 'throttled for' err
+	expect_status 0 pmuctl record -c 1 -- work sleeps 100
+	expect_text 'throttled for' err
+	expect_status 0 pmuctl report
+	expect_text 'throttled [0-9]+ times' err
+}
+
+test_the_fastest_clock_lets_the_program_finish() {
+	expect_status 0 pmuctl record -a -e cpu-clock -F max -o /dev/null -- work shares 5
+}
+
+# Only an NMI can land in the scheduler's own switch, where interrupts are off.
+test_samples_land_with_interrupts_off_only_by_nmi() {
+	pmuctl record -a -c 500009 -- work sleeps 3000
+	pmuctl report >ours
+	in_switch=$(grep -Ec '\[k\] (__switch_to|cpu_switch_to|dequeue_entit.*)$' ours || true)
+	if grep -q pseudo_nmi=1 /proc/cmdline; then
+		expect "$in_switch" -gt 0
+	else
+		expect "$in_switch" -eq 0
+	fi
+}

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The host tests, built in $(O) under the sanitizers. They print TAP.
+
+CFLAGS ?= -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all
+include ../../tools/flags.mk
+O ?= $(TOP)/build/host-tests
+
+PROGRAMS := $(addprefix $(O)/,$(basename $(wildcard test_*.c)))
+
+check: $(PROGRAMS)
+	@status=0; \
+	for program in $^; do \
+		TEST_PATTERN='*$(PATTERN)*' CMOCKA_MESSAGE_OUTPUT=TAP $$program || status=1; \
+	done; \
+	PATH='$(O)':$$PATH bats --tap --filter '$(PATTERN)' . && exit $$status
+
+$(O)/test_%: test_%.c tools
+	$(COMPILE) -I.. -o $@ $< $(O)/libparts.a -ldw -lelf -lcmocka
+
+tools:
+	$(MAKE) -C $(TOP)/tools O='$(O)' CFLAGS='$(CFLAGS)'
+
+.PHONY: check tools

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The utility, as far as it gets without the module.
+
+bats_require_minimum_version 1.5.0
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# refuses TEXT ARGUMENT...
+refuses() {
+	run -125 pmuctl "${@:2}"
+	[ "${#lines[@]}" = 1 ]
+	[[ $output == "pmuctl: "*"$1"*"; "* ]]
+}
+
+@test "every command has help" {
+	for command in info list stat record report; do
+		run -0 pmuctl --help
+		[[ $output == *"  $command "* ]]
+		run -0 pmuctl "$command" --help
+		[[ $output == "usage: pmuctl $command"* ]]
+	done
+}
+
+@test "mistakes on the command line get one line" {
+	refuses "unknown command 'stats'" stats
+	refuses "unknown option '-Z'" stat -Z
+	refuses "unknown option '--frequency'" record --frequency 9
+	refuses "option '-e' needs a value" stat -e
+	refuses "unexpected 'extra'" report extra
+	refuses "separator is empty" stat -x '' true
+	refuses "bad list '1,x'" stat -p 1,x
+	refuses "bad list '0'" stat -t 0
+	refuses "bad value '0' for -c" record -c 0 true
+	refuses "bad value '-5' for -F" record -F -5 true
+	refuses "bad value '4X' for -m" record -m 4X true
+	refuses "-c and -F" record -c 1000 -F 1000 true
+	refuses "cannot record to '-'" record -o - true
+}
+
+@test "what a message quotes stays text" {
+	refuses "unknown event 'a\\x1b[2J'" stat -e $'a\e[2J' true
+	refuses 'cannot open two\x0alines' report -i $'two\nlines'
+}
+
+@test "report names what is wrong with its input" {
+	refuses "cannot open perf.data" report
+	: >empty
+	refuses "empty or not a file" report -i empty
+	mkfifo pipe
+	refuses "empty or not a file" report -i pipe
+	seq 100 >text
+	refuses "not a perf.data file" report -i text
+	printf 'PERFILE2\x10\0\0\0\0\0\0\0' >piped
+	refuses "into a pipe" report -i piped
+	printf '2ELIFREP' >swapped
+	refuses "other byte order" report -i swapped
+}

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* How counts and names are printed. */
+#include <string.h>
+
+#include "output/counts.h"
+#include "unit.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+#define VALUE(count, enabled, running, state) { count, enabled, running, PMUCTL_STATE_##state }
+
+static char printed[1024];
+
+static const char *print_counts(const char *events, const struct pmuctl_value *values,
+				const char *separator)
+{
+	FILE *file = fmemopen(printed, sizeof(printed), "w");
+	struct event_list list = {};
+	struct counts counts = { &list, values, 4000000 };
+
+	event_list_add(&list, events);
+	if (separator)
+		counts_print_csv(file, &counts, separator);
+	else
+		counts_print_table(file, &counts);
+	fclose(file);
+	event_list_free(&list);
+	return printed;
+}
+
+static void exact_counts_come_with_their_ratios(void **state)
+{
+	const struct pmuctl_value values[] = {
+		VALUE(2000000, 9, 9, EXACT), VALUE(5000000, 9, 9, EXACT),
+		VALUE(7500000, 9, 9, EXACT), VALUE(100, 9, 9, EXACT), VALUE(30, 9, 9, EXACT),
+	};
+
+	assert_string_equal(print_counts("task-clock,cycles,instructions,instructions:u,cs",
+					 values, ","),
+			    "2.00,msec,task-clock,9,100.00,0.500,CPUs utilized\n"
+			    "5000000,,cycles,9,100.00,2.500,GHz\n"
+			    "7500000,,instructions,9,100.00,1.50,insn per cycle\n"
+			    "100,,instructions:u,9,100.00,,\n"
+			    "30,,cs,9,100.00,15.000,K/sec\n");
+}
+
+static void every_other_state_shows(void **state)
+{
+	const struct pmuctl_value values[] = {
+		VALUE(1000, 400, 100, SCALED), VALUE(1000000, 1000000, 999999, SCALED),
+		VALUE(1234, 9, 9, INCOMPLETE), VALUE(0, 9, 0, NEVER_SCHEDULED),
+		VALUE(5, 9, 9, SPOILED), VALUE(0, 0, 0, UNSUPPORTED),
+	};
+	const char *events = "r1,r2,r3,r4,r5,r6";
+
+	assert_string_equal(print_counts(events, values, ","),
+			    "4000,,r1,100,25.00,,\n"
+			    "1000001,,r2,999999,99.99,,\n"
+			    "1234,,r3,9,100.00,,incomplete\n"
+			    "<not counted>,,r4,0,0.00,,\n"
+			    "<spoiled>,,r5,9,100.00,,\n"
+			    "<not supported>,,r6,0,100.00,,\n");
+	assert_string_equal(print_counts(events, values, NULL),
+			    "             4,000      r1                       (25.00%)\n"
+			    "         1,000,001      r2                       (99.99%)\n"
+			    "             1,234      r3                       #          incomplete\n"
+			    "     <not counted>      r4                       (0.00%)\n"
+			    "         <spoiled>      r5\n"
+			    "   <not supported>      r6\n");
+}
+
+static void a_count_keeps_all_64_bits(void **state)
+{
+	const struct pmuctl_value value = VALUE(UINT64_MAX - 1, 9, 9, EXACT);
+
+	assert_string_equal(print_counts("r1", &value, ";"),
+			    "18446744073709551614;;r1;9;100.00;;\n");
+}
+
+static void a_cell_that_holds_the_separator_is_quoted(void **state)
+{
+	const struct pmuctl_value value = VALUE(1, 9, 9, EXACT);
+
+	assert_string_equal(print_counts("r1:u", &value, ":"), "1::\"r1:u\":9:100.00::\n");
+}
+
+static void any_bytes_stay_text(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "plain name", "plain name" },
+		{ "na\xc3\xafve \xe6\x97\xa5 \xf0\x9f\x98\x80",
+		  "na\xc3\xafve \xe6\x97\xa5 \xf0\x9f\x98\x80" },
+		{ "\033[2J\n\x7f;", "\\x1b[2J\\x0a\\x7f\\x3b" },
+		{ "\xc2\x9b", "\\xc2\\x9b" },			/* CSI */
+		{ "\xc0\x8a", "\\xc0\\x8a" },			/* an overlong newline */
+		{ "\xe2\x80\xa8", "\\xe2\\x80\\xa8" },		/* a line separator */
+		{ "cut \xe6\x97", "cut \\xe6\\x97" },
+		{ "\xed\xa0\x80\xff", "\\xed\\xa0\\x80\\xff" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		FILE *file = fmemopen(printed, sizeof(printed), "w");
+
+		text_print(file, cases[i][0], ";");
+		fclose(file);
+		assert_string_equal(printed, cases[i][1]);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(exact_counts_come_with_their_ratios),
+		cmocka_unit_test(every_other_state_shows),
+		cmocka_unit_test(a_count_keeps_all_64_bits),
+		cmocka_unit_test(a_cell_that_holds_the_separator_is_quoted),
+		cmocka_unit_test(any_bytes_stay_text),
+	};
+
+	return RUN_TESTS(tests);
+}

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What users type: events, CPU lists and numbers. */
+#include <stdio.h>
+#include <string.h>
+
+#include "events/list.h"
+#include "measure/target.h"
+#include "unit.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+#define USER	PMUCTL_EVENT_NO_KERNEL
+#define KERNEL	PMUCTL_EVENT_NO_USER
+
+/* Types and configs are those that "perf stat -vv" shows. */
+static void events_have_the_encodings_of_perf(void **state)
+{
+	static const struct {
+		const char *text;
+		uint32_t type;
+		uint64_t config;
+		uint32_t flags;
+	} cases[] = {
+		{ "cycles", 0, 0 }, { "cpu-cycles:u", 0, 0, USER }, { " CYCLES:k\n", 0, 0, KERNEL },
+		{ "instructions:uk", 0, 1 }, { "branches", 0, 4 }, { "ref-cycles", 0, 9 },
+		{ "cpu-clock", 1, 0 }, { "task-clock", 1, 1 }, { "faults", 1, 2 }, { "cs", 1, 3 },
+		{ "migrations", 1, 4 }, { "L1-dcache-loads", 3, 0 },
+		{ "l1-icache-load-misses", 3, 0x10001 }, { "LLC-stores", 3, 0x102 },
+		{ "dTLB-prefetch-misses", 3, 0x10203 }, { "branch-load-misses", 3, 0x10005 },
+		{ "r11", 4, 0x11 }, { "r0x1A:u", 4, 0x1a, USER },
+		{ "rffffffffffffffff", 4, UINT64_MAX },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct event_list list = {};
+
+		assert_null(event_list_parse(&list, cases[i].text));
+		assert_int_equal(list.nr, 1);
+		assert_int_equal(list.events->type, cases[i].type);
+		assert_int_equal(list.events->config, cases[i].config);
+		assert_int_equal(list.events->flags, cases[i].flags);
+		event_list_free(&list);
+	}
+}
+
+static void groups_pass_their_modifiers_on(void **state)
+{
+	struct event_list list = {};
+
+	assert_null(event_list_parse(&list, "cs, { cycles, r8:k }:u ,branches"));
+	assert_int_equal(list.nr, 4);
+	assert_int_equal(list.events[1].flags, USER);
+	assert_string_equal(list.labels[1].name, "cycles:u");
+	assert_int_equal(list.events[2].flags, PMUCTL_EVENT_GROUPED);
+	assert_int_equal(list.events[3].flags, 0);
+
+	event_list_default_to_user(&list);
+	assert_string_equal(list.labels[0].name, "cs");
+	assert_int_equal(list.events[2].flags, PMUCTL_EVENT_GROUPED);
+	assert_string_equal(list.labels[3].name, "branches:u");
+	assert_int_equal(list.events[3].flags, USER);
+	event_list_free(&list);
+}
+
+static void mistakes_in_events_are_named(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "", "missing" }, { "cycles,", "missing" }, { "{}", "missing" },
+		{ "{{cycles}}", "missing" }, { "cycle", "'cycle'" }, { "r", "'r'" },
+		{ "r1g", "'r1g'" }, { "r10000000000000000", "unknown" }, { "cycles:p", "':p'" },
+		{ "cycles:", "':'" }, { "{cycles", "not closed" }, { "cycles}", "'}'" },
+		{ "cycles cs", "commas" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct event_list list = {};
+		char *problem = event_list_parse(&list, cases[i][0]);
+
+		assert_non_null(problem);
+		assert_non_null(strstr(problem, cases[i][1]));
+		free(problem);
+		event_list_free(&list);
+	}
+}
+
+static void bad_cpu_lists_are_refused(void **state)
+{
+	static const char *const bad[] = {
+		"", ",", "1,", ",1", "-1", "1-", "3-2", "1-2-3", "1 2", "a", "0x1", "65536",
+		"18446744073709551617",
+	};
+	struct cpus cpus;
+
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
+		assert_false(cpus_parse(&cpus, bad[i]));
+}
+
+static void cpu_lists_mean_what_they_say(void **state)
+{
+	struct cpus cpus = {};
+
+	assert_true(cpus_parse(&cpus, " 9 , 0-2,1, 08,65535\n"));
+	assert_int_equal(cpus.bits[0], 0x07);
+	assert_int_equal(cpus.bits[1], 0x03);
+	assert_int_equal(cpus.bits[8191], 0x80);
+}
+
+static void a_printed_cpu_list_reads_back(void **state)
+{
+	unsigned int seed = SEED;
+
+	for (int round = 0; round < 100; round++) {
+		struct cpus cpus = { { 1 } }, again = {};
+		char text[1024];
+		FILE *file = fmemopen(text, sizeof(text), "w");
+
+		for (int i = 1; i < 16; i++)
+			cpus.bits[i] = rand_r(&seed);
+		cpus_print(file, &cpus);
+		fclose(file);
+		assert_true(cpus_parse(&again, text));
+		assert_memory_equal(&again, &cpus, sizeof(cpus));
+	}
+}
+
+static void pids_may_come_from_pidof_or_pgrep(void **state)
+{
+	static const pid_t pids[] = { 1, 22, 333, 4, 5 };
+	static struct target target;
+
+	target_add_option(&target, 'p', "1,22 333\n4\n");
+	target_add_option(&target, 'p', "5");
+	assert_int_equal(target.processes.nr, ARRAY_SIZE(pids));
+	assert_memory_equal(target.processes.pids, pids, sizeof(pids));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(events_have_the_encodings_of_perf),
+		cmocka_unit_test(groups_pass_their_modifiers_on),
+		cmocka_unit_test(mistakes_in_events_are_named),
+		cmocka_unit_test(bad_cpu_lists_are_refused),
+		cmocka_unit_test(cpu_lists_mean_what_they_say),
+		cmocka_unit_test(a_printed_cpu_list_reads_back),
+		cmocka_unit_test(pids_may_come_from_pidof_or_pgrep),
+	};
+
+	return RUN_TESTS(tests);
+}
