@@ -128,7 +128,9 @@ void pmuctl_pmu_unregister(struct pmuctl_pmu *pmu);
 
 /*
  * Report that these counters of this CPU overflowed, after acknowledging them.
- * The report may be late or spurious. Safe in an NMI.
+ * Freeze the whole PMU meanwhile, so that a group's counts stay in step and
+ * leave the sample's cost out. The report may be late or spurious. Safe in an
+ * NMI.
  */
 void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters,
 			 struct pt_regs *regs);

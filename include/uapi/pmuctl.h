@@ -99,12 +99,14 @@ enum pmuctl_reason {
 	PMUCTL_REASON_LOCKDOWN		= 25,
 	/* ESRCH: there is no such task, or it has exited */
 	PMUCTL_REASON_NO_TASK		= 26,
-	/* EBUSY: perf uses the counters; detail is a pid that does, or 0 */
+	/* EBUSY: perf has the counters; detail is its pid for the caller, or 0 */
 	PMUCTL_REASON_PERF_BUSY		= 27,
 	/* EIO: the driver could not claim its PMU; detail is its errno */
 	PMUCTL_REASON_CLAIM_FAILED	= 28,
 	/* EOPNOTSUPP: the kernel lacks a hook that this needs, or blocks it */
 	PMUCTL_REASON_NO_HOOK		= 29,
+	/* ERANGE: over detail events of unprivileged monitors on one task */
+	PMUCTL_REASON_BUSY_TASK		= 30,
 };
 
 #define PMUCTL_NO_INDEX		(-1)
@@ -183,7 +185,8 @@ struct pmuctl_pmu_info {
  * rings. It succeeds once; the monitor is then stopped. After a refusal
  * nothing is held, and the call may be made again.
  *
- * Types and configs have the values of <linux/perf_event.h>.
+ * Types and configs have the values of <linux/perf_event.h>. Page faults are
+ * those of getrusage(2). Hardware events include the time in a KVM guest.
  */
 enum pmuctl_type {
 	PMUCTL_TYPE_HARDWARE		= 0,	/* PERF_COUNT_HW_* */
@@ -251,7 +254,8 @@ struct pmuctl_config {
  *
  * Without PMUCTL_RIGHT_ANY_TASK, a task of another process needs proof that
  * the opener may trace it: an open descriptor of its /proc/PID/auxv. Such a
- * monitor loses a task that gains privilege by exec, and becomes INCOMPLETE.
+ * monitor loses a task that an exec makes non-dumpable, as a setuid program's
+ * does, and becomes INCOMPLETE.
  */
 #define PMUCTL_TASK_PROCESS	(1U << 0)	/* all its threads, new ones too */
 #define PMUCTL_TASK_INHERIT	(1U << 1)	/* all tasks that it creates */
@@ -359,7 +363,8 @@ struct pmuctl_ledger {
  * event's index + 1, or 0 for side-band.
  *
  * poll gives POLLIN while a ring holds at least the watermark, and POLLHUP
- * when all attached tasks have exited. A mapping keeps its monitor alive.
+ * when all attached tasks have exited or been lost. A mapping keeps its monitor
+ * alive.
  */
 struct pmuctl_ring_page {
 	__u64 data_offset;	/* from the start of the mapping */

@@ -35,6 +35,7 @@ static const u8 errnos[] = {
 	[PMUCTL_REASON_PERF_BUSY]	= EBUSY,
 	[PMUCTL_REASON_CLAIM_FAILED]	= EIO,
 	[PMUCTL_REASON_NO_HOOK]		= EOPNOTSUPP,
+	[PMUCTL_REASON_BUSY_TASK]	= ERANGE,
 };
 
 int pmuctl_refuse_with(struct pmuctl_refusal *refusal,

@@ -42,6 +42,8 @@ void pmuctl_counter_start(struct pmuctl_counter *counter, struct pmuctl_bank *ba
 	} else {
 		occupy_slot(counter, bank);
 	}
+	if (counter->sampler)
+		pmuctl_sampler_start(counter->sampler);
 	pmuctl_counter_arm(counter);
 }
 

@@ -40,4 +40,11 @@ void pmuctl_counter_arm(struct pmuctl_counter *counter);
 void pmuctl_counter_start(struct pmuctl_counter *counter, struct pmuctl_bank *bank);
 void pmuctl_counter_stop(struct pmuctl_counter *counter);
 
+/* For a counter that has run on since its last update. */
+static inline void pmuctl_counter_rearm(struct pmuctl_counter *counter)
+{
+	pmuctl_counter_update(counter);
+	pmuctl_counter_arm(counter);
+}
+
 #endif

@@ -10,7 +10,8 @@
 
 DEFINE_PER_CPU(struct pmuctl_section, pmuctl_section);
 
-static void serve(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place *place)
+static void serve(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place *place,
+		  bool frozen)
 {
 	for (slots &= bank->used; slots;) {
 		struct pmuctl_counter *counter = bank->slots[pmuctl_take_slot(&slots)].counter;
@@ -18,8 +19,10 @@ static void serve(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place
 		pmuctl_counter_update(counter);
 		if (counter->sampler && pmuctl_sampler_is_due(counter->sampler))
 			pmuctl_sampler_take(counter->sampler, place);
-		/* Last, so that a period is not used up by taking the sample. */
-		pmuctl_counter_arm(counter);
+		if (frozen)
+			pmuctl_counter_arm(counter);
+		else
+			pmuctl_counter_rearm(counter);
 	}
 }
 
@@ -42,7 +45,7 @@ void pmuctl_overflow_catch_up(void)
 		llist_for_each_entry_safe(bank, next, llist_del_all(deferred), deferred_node) {
 			struct pmuctl_place place = bank->deferred_place;
 
-			serve(bank, atomic64_xchg(&bank->deferred, 0), &place);
+			serve(bank, atomic64_xchg(&bank->deferred, 0), &place, false);
 		}
 		pmuctl_section_mark(false);
 	} while (!llist_empty(deferred));
@@ -58,7 +61,7 @@ void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters, struct pt_regs *r
 		return;
 	}
 	pmuctl_section_enter();
-	serve(bank, counters, &place);
+	serve(bank, counters, &place, true);
 	pmuctl_section_leave();
 }
 EXPORT_SYMBOL_GPL(pmuctl_pmu_overflow);

@@ -61,12 +61,28 @@ static void adapt_period(struct pmuctl_sampler *sampler, u64 weight, u64 now)
 	sampler->sampled_at = time;
 }
 
-static void throttle(struct pmuctl_sampler *sampler)
+static void set_throttled(struct pmuctl_sampler *sampler, bool throttled)
+{
+	sampler->throttled = throttled;
+	pmuctl_record_throttle(sampler->site, &sampler->stream, sampled_task(sampler),
+			       throttled ? PERF_RECORD_THROTTLE : PERF_RECORD_UNTHROTTLE);
+}
+
+static void begin_pause(struct pmuctl_sampler *sampler)
 {
 	sampler->throttled_at = local_clock();
 	pmuctl_throttle_add(sampler);
-	pmuctl_record_throttle(sampler->site, &sampler->stream, sampled_task(sampler),
-			       PERF_RECORD_THROTTLE);
+}
+
+static void end_pause(struct pmuctl_sampler *sampler)
+{
+	u64 count = sampler->counter->count, paused = local_clock() - sampler->throttled_at;
+
+	list_del_init(&sampler->throttle_node);
+	sampler->ledger.throttled += pmuctl_period_weight(&sampler->period, count);
+	sampler->ledger.time_throttled += paused;
+	sampler->sampled_at += paused;
+	pmuctl_period_advance(&sampler->period, count);
 }
 
 /* With no place, the period ends without a sample. */
@@ -83,26 +99,21 @@ void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_pla
 	if (sampler->interval)
 		adapt_period(sampler, weight, began);
 	pmuctl_period_advance(&sampler->period, count);
-	if (unlikely(!pmuctl_throttle_charge(began)))
-		throttle(sampler);
+	if (unlikely(!pmuctl_throttle_charge(began))) {
+		set_throttled(sampler, true);
+		begin_pause(sampler);
+	}
 }
 
 void pmuctl_sampler_unthrottle(struct pmuctl_sampler *sampler)
 {
-	u64 count = sampler->counter->count, now = local_clock();
-
-	list_del_init(&sampler->throttled);
-	sampler->ledger.throttled += pmuctl_period_weight(&sampler->period, count);
-	sampler->ledger.time_throttled += now - sampler->throttled_at;
-	sampler->sampled_at += now - sampler->throttled_at;
-	pmuctl_period_advance(&sampler->period, count);
-	pmuctl_record_throttle(sampler->site, &sampler->stream, sampled_task(sampler),
-			       PERF_RECORD_UNTHROTTLE);
+	end_pause(sampler);
+	set_throttled(sampler, false);
 }
 
 void pmuctl_sampler_set_timer(struct pmuctl_sampler *sampler)
 {
-	if (!pmuctl_sampler_is_throttled(sampler))
+	if (!sampler->throttled)
 		hrtimer_start(&sampler->timer, pmuctl_sampler_distance(sampler), TIMER_MODE);
 }
 
@@ -122,10 +133,21 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 		pmuctl_sampler_take(sampler, NULL);
 	}
 
-	if (pmuctl_sampler_is_throttled(sampler))
+	if (sampler->throttled)
 		return HRTIMER_NORESTART;
 	hrtimer_set_expires(timer, ktime_get() + pmuctl_sampler_distance(sampler));
 	return HRTIMER_RESTART;
+}
+
+/* A throttle outlasts a switch, or frequent switches would defeat it. */
+void pmuctl_sampler_start(struct pmuctl_sampler *sampler)
+{
+	if (likely(!sampler->throttled) || !list_empty(&sampler->throttle_node))
+		return;
+	if (pmuctl_throttle_in_debt())
+		begin_pause(sampler);
+	else
+		set_throttled(sampler, false);
 }
 
 void pmuctl_sampler_stop(struct pmuctl_sampler *sampler)
@@ -133,8 +155,8 @@ void pmuctl_sampler_stop(struct pmuctl_sampler *sampler)
 	/* Its callback runs on this CPU with interrupts off, so not now. */
 	if (pmuctl_counter_runs_freely(sampler->counter))
 		hrtimer_try_to_cancel(&sampler->timer);
-	if (unlikely(pmuctl_sampler_is_throttled(sampler)))
-		pmuctl_sampler_unthrottle(sampler);
+	if (unlikely(sampler->throttled))
+		end_pause(sampler);
 }
 
 struct pmuctl_sampler *pmuctl_sampler_create(struct pmuctl_counter *counter,
@@ -159,7 +181,7 @@ struct pmuctl_sampler *pmuctl_sampler_create(struct pmuctl_counter *counter,
 	sampler->site = site;
 	sampler->stream.id = event->index + 1;
 	pmuctl_period_init(&sampler->period, length, least);
-	INIT_LIST_HEAD(&sampler->throttled);
+	INIT_LIST_HEAD(&sampler->throttle_node);
 	hrtimer_setup(&sampler->timer, timer_expired, CLOCK_MONOTONIC, TIMER_MODE);
 	return sampler;
 }

@@ -17,7 +17,8 @@ struct pmuctl_sampler {
 	struct pmuctl_ledger ledger;	/* but for count and open */
 	u32 interval;			/* ns to aim at; 0 for a fixed period */
 	u64 sampled_at;			/* in the site's time */
-	struct list_head throttled;	/* on the CPU's list while it is */
+	bool throttled;
+	struct list_head throttle_node;	/* while it is that and runs */
 	u64 throttled_at;
 	struct hrtimer timer;		/* a clock has no interrupt of its own */
 };
@@ -31,20 +32,15 @@ void pmuctl_sampler_add_ledger(const struct pmuctl_sampler *sampler,
 
 /* The rest runs in a section on the site's CPU, with the count up to date. */
 
-static inline bool pmuctl_sampler_is_throttled(const struct pmuctl_sampler *sampler)
-{
-	return !list_empty(&sampler->throttled);
-}
-
 static inline bool pmuctl_sampler_is_due(const struct pmuctl_sampler *sampler)
 {
-	return !pmuctl_sampler_is_throttled(sampler) &&
+	return !sampler->throttled &&
 	       pmuctl_period_is_due(&sampler->period, sampler->counter->count);
 }
 
 static inline u64 pmuctl_sampler_distance(const struct pmuctl_sampler *sampler)
 {
-	if (unlikely(pmuctl_sampler_is_throttled(sampler)))
+	if (unlikely(sampler->throttled))
 		return U64_MAX;
 	return pmuctl_period_distance(&sampler->period, sampler->counter->count);
 }
@@ -52,6 +48,7 @@ static inline u64 pmuctl_sampler_distance(const struct pmuctl_sampler *sampler)
 void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place);
 void pmuctl_sampler_set_timer(struct pmuctl_sampler *sampler);
 void pmuctl_sampler_unthrottle(struct pmuctl_sampler *sampler);
+void pmuctl_sampler_start(struct pmuctl_sampler *sampler);
 void pmuctl_sampler_stop(struct pmuctl_sampler *sampler);
 
 #endif

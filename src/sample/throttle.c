@@ -21,7 +21,7 @@
 #define LEAST_CHARGE	(NSEC_PER_SEC / PMUCTL_MAX_SAMPLE_RATE)
 /* A sample that seems to take longer was interrupted by a hypervisor. */
 #define MOST_CHARGE	NSEC_PER_MSEC
-#define DEBT_LIMIT	(10 * NSEC_PER_MSEC)
+#define DEBT_LIMIT	(10ULL * NSEC_PER_MSEC)
 
 struct throttle {
 	u64 paid_at;			/* when the debt will be zero */
@@ -38,15 +38,21 @@ bool pmuctl_throttle_charge(u64 began)
 	u64 now = local_clock();
 	u64 charge = clamp_t(u64, COST_FACTOR * (now - began), LEAST_CHARGE, MOST_CHARGE);
 
-	throttle->paid_at = max(throttle->paid_at, began) + charge;
+	/* Capped, so that one monitor's excess does not silence later ones. */
+	throttle->paid_at = min(max(throttle->paid_at, began) + charge, now + 2 * DEBT_LIMIT);
 	return throttle->paid_at <= now + DEBT_LIMIT;
+}
+
+bool pmuctl_throttle_in_debt(void)
+{
+	return __this_cpu_read(throttles.paid_at) > local_clock();
 }
 
 void pmuctl_throttle_add(struct pmuctl_sampler *sampler)
 {
 	struct throttle *throttle = this_cpu_ptr(&throttles);
 
-	list_add_tail(&sampler->throttled, &throttle->samplers);
+	list_add_tail(&sampler->throttle_node, &throttle->samplers);
 	irq_work_queue(&throttle->start_timer);
 }
 
@@ -69,10 +75,10 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 		return HRTIMER_NORESTART;
 
 	guard(pmuctl_section)();
-	list_for_each_entry_safe(sampler, next, &throttle->samplers, throttled) {
+	list_for_each_entry_safe(sampler, next, &throttle->samplers, throttle_node) {
 		pmuctl_counter_update(sampler->counter);
 		pmuctl_sampler_unthrottle(sampler);
-		pmuctl_counter_arm(sampler->counter);
+		pmuctl_counter_rearm(sampler->counter);
 	}
 	return HRTIMER_NORESTART;
 }

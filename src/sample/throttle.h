@@ -8,6 +8,7 @@ struct pmuctl_sampler;
 
 /* Pays for a sample that began at that local_clock(); false if overdrawn. */
 bool pmuctl_throttle_charge(u64 began);
+bool pmuctl_throttle_in_debt(void);
 /* Keeps the sampler until this CPU can afford samples again. */
 void pmuctl_throttle_add(struct pmuctl_sampler *sampler);
 

@@ -132,6 +132,8 @@ static int attach_found(struct attachment *attachment, struct task_struct *task,
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
 	case -ERANGE:
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_TASK_LIMIT, PMUCTL_MAX_TASKS);
+	case -E2BIG:
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BUSY_TASK, PMUCTL_MAX_EVENTS);
 	default:
 		return err;
 	}

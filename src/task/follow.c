@@ -4,6 +4,7 @@
 #include "count/monitor.h"
 #include "count/section.h"
 #include "count/site.h"
+#include "sample/sideband.h"
 #include "task/follow.h"
 
 /* The sites that are present on a CPU for the sake of its task. */
@@ -88,7 +89,7 @@ static void inherit(const struct pmuctl_member *parent, struct task_struct *chil
 	struct pmuctl_member *member = pmuctl_pool_take(&monitor->members.pool);
 	int err = member ? pmuctl_member_add(member, monitor, child, flags) : -ENOMEM;
 
-	if (err == -ENOMEM || err == -ERANGE)
+	if (err && err != -EEXIST && err != -ESRCH)
 		pmuctl_monitor_mark_incomplete(monitor);
 	/* Unlike kfree(), this is safe in a hook on PREEMPT_RT. */
 	if (err && member)
@@ -127,7 +128,7 @@ static void drop_unentitled(void)
 }
 
 /* The new program has its address space, but not yet its credentials. */
-void pmuctl_follow_exec_begin(void)
+void pmuctl_follow_exec_begin(const char *name)
 {
 	struct pmuctl_member *member;
 
@@ -137,6 +138,8 @@ void pmuctl_follow_exec_begin(void)
 		if (pmuctl_member_awaits_exec(member))
 			pmuctl_member_begin(member);
 	}
+	/* First, so that no sample comes before the name. */
+	pmuctl_sideband_rename(current, name, true);
 	pmuctl_follow_current();
 }
 

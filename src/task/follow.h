@@ -12,7 +12,7 @@ void pmuctl_follow_current(void);
 
 /* These run in the task that does the deed. */
 void pmuctl_follow_fork(struct task_struct *child, bool is_thread);
-void pmuctl_follow_exec_begin(void);
+void pmuctl_follow_exec_begin(const char *name);
 void pmuctl_follow_exec_end(void);
 void pmuctl_follow_exit(void);
 

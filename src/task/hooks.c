@@ -35,11 +35,10 @@ static void on_fork(void *unused, struct task_struct *child, unsigned long clone
 /* The rename in an exec comes before the program is mapped. */
 static void on_rename(void *unused, struct task_struct *task, const char *name)
 {
-	bool exec = task == current && task->in_execve;
-
-	if (exec)
-		pmuctl_follow_exec_begin();
-	pmuctl_sideband_rename(task, name, exec);
+	if (task == current && task->in_execve)
+		pmuctl_follow_exec_begin(name);
+	else
+		pmuctl_sideband_rename(task, name, false);
 }
 
 static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,

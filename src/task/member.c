@@ -27,10 +27,17 @@ static void merge_flags(struct pmuctl_member *member, u32 flags)
 				  (member->flags & flags & PMUCTL_TASK_ON_EXEC));
 }
 
+/* Each is work at the task's every switch, with the runqueue locked. */
+static unsigned int unprivileged_events(const struct pmuctl_monitor *monitor)
+{
+	return monitor->opener.rights & PMUCTL_RIGHT_ANY_TASK ? 0 : monitor->request.nr_events;
+}
+
 static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *monitor,
 		       struct task_struct *task, u32 flags)
 {
 	struct pmuctl_members *members = &monitor->members;
+	unsigned int load = unprivileged_events(monitor);
 	struct pmuctl_member *other;
 
 	if (members->closed || READ_ONCE(task->flags) & PF_EXITING)
@@ -40,7 +47,10 @@ static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *moni
 			merge_flags(other, flags);
 			return -EEXIST;
 		}
+		load += unprivileged_events(other->monitor);
 	}
+	if (load > PMUCTL_MAX_EVENTS)
+		return -E2BIG;
 	if (members->nr == PMUCTL_MAX_TASKS)
 		return -ERANGE;
 
@@ -59,8 +69,8 @@ static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *moni
 
 /*
  * The member stays the caller's unless this returns 0. -EEXIST means that the
- * monitor follows the task already, -ESRCH that one of them is going away, and
- * -ERANGE that the monitor is full.
+ * monitor follows the task already, -ESRCH that one of them is going away,
+ * -ERANGE that the monitor is full, and -E2BIG that the task is.
  */
 int pmuctl_member_add(struct pmuctl_member *member, struct pmuctl_monitor *monitor,
 		      struct task_struct *task, u32 flags)

@@ -28,7 +28,7 @@ expect_near() {
 
 # expect_text PATTERN FILE
 expect_text() {
-	grep -Eq -- "$1" "$2" || fail "expected /$1/ in $2, which has: $(cat "$2")"
+	grep -Eq -- "$1" "$2" || fail "expected /$1/ in $2, which has: $(head -n 30 "$2")"
 }
 
 # expect_status STATUS COMMAND...: its output goes to the files out and err.

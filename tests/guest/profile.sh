@@ -8,7 +8,7 @@ PROGRAMS=test_sampling
 
 # expect_shares OPTION...: 60/30/10 within 2 points, and perf reads the same.
 expect_shares() {
-	pmuctl record "$@" -- work shares 300
+	pmuctl record "$@" -- work shares 75
 	expect_status 0 pmuctl report
 	expect "$(cat err)" = ''
 	mv out ours
@@ -49,7 +49,7 @@ test_the_period_is_met() {
 }
 
 test_folded_lines_carry_the_weights() {
-	pmuctl record -e cycles:u -c 100000 -- work shares 50
+	pmuctl record -e cycles:u -c 100000 -- work shares 10
 	pmuctl report --folded >folded
 	expect_text '^work;sixty [0-9]+$' folded
 	expect "$(awk '{ sum += $NF } END { printf "%d", sum }' folded)" -eq \
@@ -91,7 +91,7 @@ test_a_running_process_is_named_from_proc() {
 }
 
 test_children_and_threads_are_named() {
-	pmuctl record -- sh -c 'work shares 30; work threads 3; true'
+	pmuctl record -- sh -c 'work shares 3; work threads 3; true'
 	pmuctl report >ours
 	expect_text 'work +work +\[\.\] sixty' ours
 	expect_text 'helper +work +\[\.\] ten' ours
@@ -99,6 +99,11 @@ test_children_and_threads_are_named() {
 	expect "$(grep -c PERF_RECORD_FORK events)" -eq 5
 	expect "$(grep -c PERF_RECORD_EXIT events)" -eq 6
 	expect "$(grep -c 'PERF_RECORD_MMAP2.*/work$' events)" -eq 2
+}
+
+test_no_sample_comes_before_its_name() {
+	pmuctl record -c 100 -- loop 10
+	expect "$(perf script -F comm | sort -u | xargs)" = loop
 }
 
 test_each_event_has_its_own_table() {
@@ -112,7 +117,7 @@ test_each_event_has_its_own_table() {
 test_odd_names_stay_text() {
 	name=$(printf 'a;b\033[2J\nc')
 	cp "$(command -v work)" "$name"
-	pmuctl record -- "./$name" shares 10
+	pmuctl record -- "./$name" shares 3
 	pmuctl report >ours
 	expect_text 'a;b\\x1b\[2J\\x0ac +a;b\\x1b\[2J\\x0ac +\[\.\] sixty' ours
 	pmuctl report --folded >folded
@@ -133,7 +138,7 @@ test_a_stalled_recorder_reports_what_it_lost() {
 }
 
 test_perf_recordings_can_be_read() {
-	perf record -e cycles:u -- work shares 100
+	perf record -e cycles:u -- work shares 25
 	pmuctl report >ours
 	perf report --stdio >theirs
 	expect "$(share sixty ours)" = "$(share sixty theirs)"

@@ -165,5 +165,5 @@ test_a_disk_that_fills_keeps_what_was_recorded() {
 	test -e finished
 	expect_status 0 pmuctl report
 	expect_text unfinished err
-	expect_text sixty out
+	expect_text "^# Samples: [0-9]{3} of event 'cycles'" out
 }

@@ -104,14 +104,23 @@ static void only_cycles_may_use_the_cycle_counter(struct kunit *test)
 
 static void modes_set_the_filter_bits(struct kunit *test)
 {
-	struct pmuv3_model at_el2 = has_all;
-
-	at_el2.kernel_at_el2 = true;
 	KUNIT_EXPECT_EQ(test, encoding_of(&has_all, 0, 0).config, 0x08000011);
 	KUNIT_EXPECT_EQ(test, encoding_of(&has_all, 0, PMUCTL_EVENT_NO_KERNEL).config, 0x80000011);
 	KUNIT_EXPECT_EQ(test, encoding_of(&has_all, 0, PMUCTL_EVENT_NO_USER).config, 0x48000011);
-	KUNIT_EXPECT_EQ(test, encoding_of(&at_el2, 0, PMUCTL_EVENT_NO_KERNEL).config, 0x80000011);
-	KUNIT_EXPECT_EQ(test, encoding_of(&at_el2, 0, PMUCTL_EVENT_NO_USER).config, 0xc8000011);
+}
+
+static void mixed_cores_offer_what_all_of_them_have(struct kunit *test)
+{
+	const struct pmuv3_model little = { { BIT(0x08), 0 }, 0x3ff, 4 };
+	struct pmuv3_model model = has_all;
+
+	model.long_counters = true;
+	pmuctl_pmuv3_intersect(&model, &little);
+	KUNIT_EXPECT_EQ(test, encoding_of(&model, PERF_COUNT_HW_INSTRUCTIONS, 0).counters, 0xf);
+	KUNIT_EXPECT_EQ(test, number_of(&model, PMUCTL_TYPE_RAW, 0x04), -PMUCTL_REASON_NO_EVENT);
+	KUNIT_EXPECT_EQ(test, number_of(&model, PMUCTL_TYPE_RAW, 0x24), -PMUCTL_REASON_NO_EVENT);
+	KUNIT_EXPECT_EQ(test, number_of(&model, PMUCTL_TYPE_RAW, 0x400), -PMUCTL_REASON_BAD_CONFIG);
+	KUNIT_EXPECT_FALSE(test, model.long_counters);
 }
 
 static struct kunit_case cases[] = {
@@ -121,6 +130,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_raw_event_sets_only_its_number),
 	KUNIT_CASE(only_cycles_may_use_the_cycle_counter),
 	KUNIT_CASE(modes_set_the_filter_bits),
+	KUNIT_CASE(mixed_cores_offer_what_all_of_them_have),
 	{}
 };
 

@@ -32,6 +32,7 @@ static const char *const texts[] = {
 	[PMUCTL_REASON_PERF_BUSY]	= "the PMU is busy: perf is using the counters",
 	[PMUCTL_REASON_CLAIM_FAILED]	= "the driver could not claim the PMU",
 	[PMUCTL_REASON_NO_HOOK]		= "the kernel lacks or blocks a needed hook",
+	[PMUCTL_REASON_BUSY_TASK]	= "too many events follow the task already",
 };
 
 const char *pmuctl_reason_text(uint32_t reason)

@@ -41,32 +41,24 @@ static void probe_here(void *data)
 	probe->found = pmuctl_pmuv3_probe(&probe->model);
 }
 
-static bool has_class(unsigned int cpu)
+static struct pmuv3_class *find_class(unsigned int cpu)
 {
 	struct pmuv3_class *class;
 
 	list_for_each_entry(class, &pmuctl_pmuv3_classes, node) {
 		if (cpumask_test_cpu(cpu, class->pmu.cpus))
-			return true;
+			return class;
 	}
-	return false;
+	return NULL;
 }
 
-static int add_class(unsigned int cpu)
+static struct pmuv3_class *add_class(struct arm_pmu *builtin, const struct pmuv3_model *model)
 {
-	struct pmuv3_class *class;
-	struct arm_pmu *builtin;
-	struct probe probe = {};
+	struct pmuv3_class *class = kzalloc(sizeof(*class), GFP_KERNEL);
 
-	smp_call_function_single(cpu, probe_here, &probe, true);
-	builtin = probe.found ? pmuctl_lease_find_builtin(cpu) : NULL;
-	if (!builtin)
-		return 0;
-
-	class = kzalloc(sizeof(*class), GFP_KERNEL);
 	if (!class)
-		return -ENOMEM;
-	class->model = probe.model;
+		return NULL;
+	class->model = *model;
 	class->builtin = builtin;
 	class->pmu = (struct pmuctl_pmu){
 		.version = PMUCTL_DRIVER_VERSION,
@@ -78,8 +70,36 @@ static int add_class(unsigned int cpu)
 		.cpus	 = &builtin->supported_cpus,
 		.scope	 = PMUCTL_SCOPE_CPU,
 	};
-	pmuctl_pmuv3_describe(&class->model, &class->pmu);
 	list_add_tail(&class->node, &pmuctl_pmuv3_classes);
+	return class;
+}
+
+static int classify_cpu(unsigned int cpu)
+{
+	struct pmuv3_class *class = find_class(cpu);
+	struct probe probe = {};
+
+	smp_call_function_single(cpu, probe_here, &probe, true);
+	if (!probe.found)
+		return 0;
+	if (!class) {
+		struct arm_pmu *builtin = pmuctl_lease_find_builtin(cpu);
+
+		if (!builtin)
+			return 0;
+		class = add_class(builtin, &probe.model);
+		if (!class)
+			return -ENOMEM;
+	}
+
+	/* Some device trees have one PMU node for cores of several kinds. */
+	pmuctl_pmuv3_intersect(&class->model, &probe.model);
+	if (!per_cpu_ptr(class->builtin->hw_events, cpu)->irq)
+		class->pmu.flags &= ~PMUCTL_PMU_INTERRUPTS;
+	/* With no interrupt, a 32-bit counter would wrap unseen. */
+	if (!(class->pmu.flags & PMUCTL_PMU_INTERRUPTS) && !class->model.long_counters)
+		class->model.nr_counters = 0;
+	pmuctl_pmuv3_describe(&class->model, &class->pmu);
 	return 0;
 }
 
@@ -90,8 +110,9 @@ static int find_classes(void)
 
 	cpus_read_lock();
 	for_each_online_cpu(cpu) {
-		if (!err && !has_class(cpu))
-			err = add_class(cpu);
+		err = classify_cpu(cpu);
+		if (err)
+			break;
 	}
 	cpus_read_unlock();
 	return err;

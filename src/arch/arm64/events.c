@@ -2,6 +2,7 @@
 /* Maps perf's events to the architecture's common events. It reads no register. */
 #include <kunit/visibility.h>
 #include <linux/export.h>
+#include <linux/minmax.h>
 #include <linux/perf/arm_pmuv3.h>
 #include <uapi/linux/perf_event.h>
 
@@ -78,16 +79,11 @@ static int find_generic(const struct pmuv3_model *model, const struct pmuctl_eve
 	return -ENOENT;
 }
 
-/* With the kernel at EL2, EL1 is where guests' kernels run. */
-static u32 mode_filter(const struct pmuv3_model *model, u32 flags)
+/* Kernel mode is EL1 and EL2, wherever our kernel and its guests' run. */
+static u32 mode_filter(u32 flags)
 {
-	u32 filter = flags & PMUCTL_EVENT_NO_USER ? ARMV8_PMU_EXCLUDE_EL0 : 0;
-
-	if (flags & PMUCTL_EVENT_NO_KERNEL || model->kernel_at_el2)
-		filter |= ARMV8_PMU_EXCLUDE_EL1;
-	if (!(flags & PMUCTL_EVENT_NO_KERNEL))
-		filter |= ARMV8_PMU_INCLUDE_EL2;
-	return filter;
+	return (flags & PMUCTL_EVENT_NO_USER ? ARMV8_PMU_EXCLUDE_EL0 : 0) |
+	       (flags & PMUCTL_EVENT_NO_KERNEL ? ARMV8_PMU_EXCLUDE_EL1 : ARMV8_PMU_INCLUDE_EL2);
 }
 
 enum pmuctl_reason pmuctl_pmuv3_encode(const struct pmuv3_model *model,
@@ -106,8 +102,18 @@ enum pmuctl_reason pmuctl_pmuv3_encode(const struct pmuv3_model *model,
 	if (number < 0 || !counters_for(model, number))
 		return PMUCTL_REASON_NO_EVENT;
 
-	encoding->config = number | mode_filter(model, event->flags);
+	encoding->config = number | mode_filter(event->flags);
 	encoding->counters = counters_for(model, number);
 	return PMUCTL_REASON_NONE;
 }
 EXPORT_SYMBOL_IF_KUNIT(pmuctl_pmuv3_encode);
+
+void pmuctl_pmuv3_intersect(struct pmuv3_model *model, const struct pmuv3_model *other)
+{
+	model->pmceid[0] &= other->pmceid[0];
+	model->pmceid[1] &= other->pmceid[1];
+	model->last_event = min(model->last_event, other->last_event);
+	model->nr_counters = min(model->nr_counters, other->nr_counters);
+	model->long_counters &= other->long_counters;
+}
+EXPORT_SYMBOL_IF_KUNIT(pmuctl_pmuv3_intersect);

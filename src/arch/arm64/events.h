@@ -12,9 +12,10 @@ struct pmuv3_model {
 	u16 last_event;		/* the highest event number that fits */
 	u8 nr_counters;		/* besides the cycle counter */
 	bool long_counters;	/* they have 64 bits */
-	bool kernel_at_el2;
 };
 
+/* Leaves only what the other model has too. */
+void pmuctl_pmuv3_intersect(struct pmuv3_model *model, const struct pmuv3_model *other);
 /* The encoding's config is the value for PMEVTYPER. */
 enum pmuctl_reason pmuctl_pmuv3_encode(const struct pmuv3_model *model,
 				       const struct pmuctl_event *event,

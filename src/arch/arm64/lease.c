@@ -10,6 +10,7 @@
  * passes through perf.
  */
 #include <linux/cpu_pm.h>
+#include <linux/cred.h>
 #include <linux/perf_event.h>
 #include <linux/sched/signal.h>
 
@@ -22,6 +23,8 @@ struct lease {
 };
 
 static struct lease __percpu *leases;
+/* perf would refuse a whole CPU to an unprivileged caller, but the lease is ours. */
+static const struct cred *lease_cred;
 
 /* The built-in driver calls with interrupts off, but for get_event_idx. */
 static struct pmuv3_class *holder(void)
@@ -188,9 +191,13 @@ static struct perf_event *create_event(unsigned int cpu, bool disabled)
 		.pinned = 1,
 		.exclusive = 1,
 	};
+	const struct cred *caller = override_creds(lease_cred);
+	struct perf_event *event;
 
-	return perf_event_create_kernel_counter(&attr, cpu, NULL, never_overflows,
-						&pmuctl_pmuv3_classes);
+	event = perf_event_create_kernel_counter(&attr, cpu, NULL, never_overflows,
+						 &pmuctl_pmuv3_classes);
+	revert_creds(caller);
+	return event;
 }
 
 /* An event that is never enabled leads to its driver, and claims nothing. */
@@ -328,14 +335,16 @@ static struct notifier_block power_notifier = { .notifier_call = power_changes }
 
 int pmuctl_lease_init(void)
 {
-	int err;
+	int err = -ENOMEM;
 
 	leases = alloc_percpu(struct lease);
-	if (!leases)
-		return -ENOMEM;
-	err = cpu_pm_register_notifier(&power_notifier);
-	if (err)
+	lease_cred = prepare_kernel_cred(&init_task);
+	if (leases && lease_cred)
+		err = cpu_pm_register_notifier(&power_notifier);
+	if (err) {
+		put_cred(lease_cred);
 		free_percpu(leases);
+	}
 	return err;
 }
 
@@ -345,5 +354,6 @@ void pmuctl_lease_exit(void)
 	/* Wait for those still in a stand-in: preempted tasks, then interrupts. */
 	synchronize_rcu_tasks();
 	synchronize_rcu();
+	put_cred(lease_cred);
 	free_percpu(leases);
 }

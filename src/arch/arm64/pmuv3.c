@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * While we hold the PMU, it and all its interrupts stay enabled. Only the
- * counters' own enable bits change, which saves register writes at a switch.
+ * While we hold the PMU, all its interrupts stay enabled. Only the counters'
+ * own enable bits change at a switch, which saves register writes.
  */
 #include <linux/bitfield.h>
 #include <linux/perf/arm_pmuv3.h>
 
 #include <asm/irq_regs.h>
-#include <asm/virt.h>
 
 #include "arch/arm64/pmuv3.h"
 
@@ -28,7 +27,6 @@ bool pmuctl_pmuv3_probe(struct pmuv3_model *model)
 		.last_event = version >= ID_AA64DFR0_EL1_PMUVer_V3P1 ? 0xffff : 0x3ff,
 		.nr_counters = FIELD_GET(ARMV8_PMU_PMCR_N, read_pmcr()),
 		.long_counters = is_pmuv3p5(version),
-		.kernel_at_el2 = is_kernel_in_hyp_mode(),
 	};
 	return true;
 }
@@ -89,14 +87,27 @@ void pmuctl_pmuv3_disable(struct pmuctl_pmu *pmu, u64 counters)
 	write_pmovsclr(counters);
 }
 
+static void write_control(const struct pmuctl_pmu *pmu, bool enabled)
+{
+	write_pmcr(ARMV8_PMU_PMCR_LC | (pmu->general_width == 64 ? ARMV8_PMU_PMCR_LP : 0) |
+		   (enabled ? ARMV8_PMU_PMCR_E : 0));
+}
+
 irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 {
-	u64 overflowed = read_pmovsclr() & all_counters(pmu);
+	u64 overflowed = read_pmovsclr() & ARMV8_PMU_OVERFLOWED_MASK;
 
 	if (!overflowed)
 		return IRQ_NONE;
+
+	write_control(pmu, false);
 	write_pmovsclr(overflowed);
-	pmuctl_pmu_overflow(pmu, overflowed, get_irq_regs());
+	/* The counters must have stopped before they are read. */
+	isb();
+	pmuctl_pmu_overflow(pmu, overflowed & all_counters(pmu), get_irq_regs());
+	/* Their new values must have taken effect before they go on. */
+	isb();
+	write_control(pmu, true);
 	return IRQ_HANDLED;
 }
 
@@ -114,24 +125,22 @@ void pmuctl_pmuv3_save(struct pmuctl_pmu *pmu, struct pmuv3_registers *saved)
 	}
 }
 
+/* Counters that we do not use can interrupt too, after a power-down. */
 static void silence(struct pmuctl_pmu *pmu)
 {
-	write_pmintenclr(all_counters(pmu));
-	pmuctl_pmuv3_disable(pmu, all_counters(pmu));
+	u64 counters = U32_MAX | (pmuv3_has_icntr() ? BIT_ULL(ARMV8_PMU_INSTR_IDX) : 0);
+
+	write_pmintenclr(counters);
+	pmuctl_pmuv3_disable(pmu, counters);
 }
 
 /* It assumes nothing of the registers, so it also serves after a power-down. */
 void pmuctl_pmuv3_reset(struct pmuctl_pmu *pmu)
 {
-	u64 control = ARMV8_PMU_PMCR_E | ARMV8_PMU_PMCR_LC;
-
-	if (pmu->general_width == 64)
-		control |= ARMV8_PMU_PMCR_LP;
-
 	silence(pmu);
 	/* perf may have left user access on. It sets it anew whenever it starts. */
 	write_pmuserenr(0);
-	write_pmcr(control);
+	write_control(pmu, true);
 	write_pmintenset(all_counters(pmu));
 }
 

@@ -147,15 +147,44 @@ static int attach_with_bad_proofs(void)
 	return 0;
 }
 
-static void only_the_right_proof_will_do(void **state)
+static int attach_too_many_events(void)
+{
+	static struct pmuctl_event many[2048];
+	struct pmuctl_refusal refusal;
+	struct pmuctl_monitor *monitor;
+	int nr_attached = -1;
+	pid_t self = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(many); i++)
+		many[i] = SOFTWARE(TASK_CLOCK);
+	config = config_for(many, ARRAY_SIZE(many));
+	do {
+		if (++nr_attached > 2 || setuid(65534) || pmuctl_open(&monitor) ||
+		    pmuctl_configure(monitor, &config))
+			return 1;
+	} while (!pmuctl_attach_tasks(monitor, &self, 1, 0, &refusal));
+	return nr_attached != 2 || refusal.reason != PMUCTL_REASON_BUSY_TASK;
+}
+
+static void expect_child_to_pass(int (*check)(void))
 {
 	int status;
 
 	make_valid();
 	if (!fork())
-		_exit(attach_with_bad_proofs());
+		_exit(check());
 	wait(&status);
 	assert_int_equal(status, 0);
+}
+
+static void only_the_right_proof_will_do(void **state)
+{
+	expect_child_to_pass(attach_with_bad_proofs);
+}
+
+static void a_task_takes_only_so_many_unprivileged_events(void **state)
+{
+	expect_child_to_pass(attach_too_many_events);
 }
 
 static void structures_can_grow(void **state)
@@ -297,6 +326,7 @@ int main(void)
 		TEST(bad_events_are_refused),
 		TEST(bad_tasks_are_refused),
 		TEST(only_the_right_proof_will_do),
+		TEST(a_task_takes_only_so_many_unprivileged_events),
 		TEST(structures_can_grow),
 		TEST(calls_out_of_turn_are_errors),
 		TEST(the_first_monitor_claims_and_the_last_gives_back),

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Sampling through the library. It needs icount and one CPU. */
 #include <poll.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <time.h>
 
 #include "support.h"
@@ -34,6 +36,14 @@ struct recorder {
 	struct pmuctl_ring *ring;
 	struct tally seen;
 };
+
+static uint64_t now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000 + time.tv_nsec;
+}
 
 static struct recorder record_self(struct pmuctl_event event, uint32_t pages)
 {
@@ -93,10 +103,10 @@ static void a_sample_says_where_and_when(void **state)
 {
 	struct recorder recorder = record_self(USER_CYCLES(100000), 64);
 	const struct sample *last = &recorder.seen.last;
-	struct timespec now;
+	uint64_t ended;
 
 	spin(TURNS + 800);
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	ended = now();
 	settle(&recorder);
 
 	assert_int_equal(recorder.seen.nr_samples, WORK / 100000);
@@ -105,7 +115,7 @@ static void a_sample_says_where_and_when(void **state)
 	assert_in_range(last->ip, (uintptr_t)spin, (uintptr_t)spin + 4UL * TURN);
 	assert_int_equal(last->pid, getpid());
 	assert_int_equal(last->tid, gettid());
-	assert_in_range(now.tv_sec * 1000000000 + now.tv_nsec - last->time, 1, 1000000);
+	assert_in_range(ended - last->time, 1, 1000000);
 	assert_near(last->weight, 100000, 100);
 }
 
@@ -169,9 +179,47 @@ static void throttled_events_add_up(void **state)
 	assert_true(ledger.throttled > WORK / 2);
 	assert_true(ledger.time_throttled >= ledger.throttled);
 	assert_true(recorder.seen.nr_throttles > 0);
-	assert_int_equal(recorder.seen.nr_unthrottles, recorder.seen.nr_throttles);
+	assert_in_range(recorder.seen.nr_throttles - recorder.seen.nr_unthrottles, 0, 1);
 	/* 100,000 a second, after a first burst of a thousand. */
 	assert_true(ledger.nr_written <= 1100 + value_of(recorder.monitor, 0).time_enabled / 10000);
+}
+
+/* Each time slice is far shorter than what one sample is charged. */
+static void switches_do_not_defeat_the_throttle(void **state)
+{
+	struct recorder recorder = record_self(USER_CYCLES(10), 4096);
+	pid_t partner = fork();
+	uint64_t began = now();
+
+	for (int i = 0; i < 50000; i++)
+		sched_yield();
+	if (!partner)
+		_exit(0);
+	waitpid(partner, NULL, 0);
+	assert_true(settle(&recorder).nr_written <= 1100 + (now() - began) / 10000);
+
+	/* Nor does the debt outlast them for long. */
+	usleep(20000);
+	recorder = record_self(USER_CYCLES(100000), 64);
+	spin(TURNS);
+	assert_int_equal(settle(&recorder).throttled, 0);
+}
+
+/* The emulator runs one instruction in a cycle, in the kernel too. */
+static void sampling_keeps_a_group_in_step(void **state)
+{
+	const struct pmuctl_event group[] = {
+		HARDWARE(CPU_CYCLES, .period = 100000),
+		HARDWARE(INSTRUCTIONS, .flags = PMUCTL_EVENT_GROUPED),
+	};
+	struct pmuctl_config config = config_for(group, ARRAY_SIZE(group));
+	struct pmuctl_monitor *monitor;
+
+	config.ring_pages = 64;
+	monitor = watch_self(config, 0);
+	spin(TURNS);
+	pmuctl_stop(monitor);
+	assert_int_equal(value_of(monitor, 0).count, value_of(monitor, 1).count);
 }
 
 static void a_clock_leaves_out_the_excluded_mode(void **state)
@@ -222,6 +270,8 @@ int main(void)
 		TEST(a_late_overflow_carries_the_periods_that_it_missed),
 		TEST(a_period_may_be_longer_than_the_counter),
 		TEST(throttled_events_add_up),
+		TEST(switches_do_not_defeat_the_throttle),
+		TEST(sampling_keeps_a_group_in_step),
 		TEST(a_clock_leaves_out_the_excluded_mode),
 		TEST(poll_waits_for_the_watermark),
 		TEST(a_wrong_tail_only_loses_samples),

@@ -16,7 +16,7 @@
 static __attribute__((noinline, aligned(64))) void name(void)		\
 {									\
 	for (long i = 0; i < (units) * (long)UNIT; i++)			\
-		__asm__ volatile("");					\
+		__asm__ volatile(".rept 6; nop; .endr");		\
 }
 
 SPINNER(sixty, 6)

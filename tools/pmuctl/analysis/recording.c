@@ -83,7 +83,8 @@ static void read_event(struct recording *recording, struct cursor entry)
 	if (ids.overrun)
 		fail_damaged(recording);
 	cursor_copy(&attr, &event->attr, size < sizeof(event->attr) ? size : sizeof(event->attr));
-	event->name = "unnamed";
+	event_name_of(event->attr.type, event->attr.config, &event->by_number);
+	event->name = event->by_number.name;
 	while (ids.left >= sizeof(uint64_t)) {
 		uint64_t id = cursor_u64(&ids);
 		struct event_id *found = index_get(&recording->ids, &id);

@@ -4,12 +4,14 @@
 #define PMUCTL_ANALYSIS_RECORDING_H
 
 #include "analysis/cursor.h"
+#include "events/names.h"
 #include "profile/format.h"
 #include "util/index.h"
 
 struct recorded_event {
 	struct perf_event_attr attr;
 	const char *name;
+	struct event_name by_number;	/* for an unfinished file, which has no names */
 };
 
 struct recording {

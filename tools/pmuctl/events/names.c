@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <inttypes.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,6 +92,17 @@ bool event_name_find(const char *name, uint32_t *type, uint64_t *config)
 	}
 	*type = PMUCTL_TYPE_RAW;
 	return parse_raw(name, config);
+}
+
+void event_name_of(uint32_t type, uint64_t config, struct event_name *event)
+{
+	for (unsigned int i = 0; event_name_at(i, event); i++) {
+		if (event->type == type && event->config == config)
+			return;
+	}
+	*event = (struct event_name){ .type = type, .config = config };
+	snprintf(event->name, sizeof(event->name),
+		 type == PMUCTL_TYPE_RAW ? "r%" PRIx64 : "unknown 0x%" PRIx64, config);
 }
 
 bool event_is_clock(uint32_t type, uint64_t config)

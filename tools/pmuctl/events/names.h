@@ -17,6 +17,8 @@ struct event_name {
 bool event_name_at(unsigned int index, struct event_name *event);
 /* By name or alias in any letter case, or as rNNNN. */
 bool event_name_find(const char *name, uint32_t *type, uint64_t *config);
+/* The reverse, with rNNNN for what has no name. */
+void event_name_of(uint32_t type, uint64_t config, struct event_name *event);
 bool event_is_clock(uint32_t type, uint64_t config);
 
 #endif
