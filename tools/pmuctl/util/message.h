@@ -3,7 +3,7 @@
 #ifndef PMUCTL_UTIL_MESSAGE_H
 #define PMUCTL_UTIL_MESSAGE_H
 
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, index + 1)))
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
 
 /* As in env(1), these cannot be mistaken for most commands' own. */
 enum {
