@@ -14,7 +14,7 @@ expect_shares() {
 	mv out ours
 	expect_status 0 perf report --stdio
 	expect "$(cat err)" = ''
-	figure "record $*: $(share sixty ours)/$(share thirty ours)/$(share ten ours)"
+	figure "record${*:+ $*}: $(share sixty ours)/$(share thirty ours)/$(share ten ours)"
 	for pair in sixty:60 thirty:30 ten:10; do
 		expect_near "$(share "${pair%:*}" ours)" "${pair#*:}" 2
 		expect "$(share "${pair%:*}" ours)" = "$(share "${pair%:*}" out)"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash source-path=SCRIPTDIR
+# shellcheck shell=bash source-path=tests/vm
 # Source this to get all of the library.
 
 VM=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

@@ -31,7 +31,8 @@ fetch_stock_kernel() {
 	for module in $TRANSPORT_MODULES; do
 		file=$(find "$dir/root" -name "$module.ko*")
 		if [[ $file ]]; then
-			xzcat -f "$file" >"$dir/modules/$((order++))-$module.ko"
+			xzcat -f "$file" >"$dir/modules/$order-$module.ko"
+			order=$((order + 1))
 		fi
 	done
 	rm -rf "$dir"/root/{,usr/}lib/modules "$dir"/root/usr/lib/linux-image-*
