@@ -85,11 +85,20 @@ static void end_pause(struct pmuctl_sampler *sampler)
 	pmuctl_period_advance(&sampler->period, count);
 }
 
+static u64 lateness(const struct pmuctl_sampler *sampler)
+{
+	/* The time that a timer takes to wake an idle CPU is nobody's loss. */
+	if (pmuctl_counter_runs_freely(sampler->counter) && is_idle_task(current))
+		return 0;
+	return max_t(s64, sampler->counter->count - sampler->period.due, 0);
+}
+
 /* With no place, the period ends without a sample. */
 void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place)
 {
 	u64 count = sampler->counter->count, began = local_clock();
 	u64 weight = pmuctl_period_weight(&sampler->period, count);
+	u64 late = lateness(sampler);
 
 	if (place)
 		write_sample(sampler, *place, weight);
@@ -99,7 +108,7 @@ void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_pla
 	if (sampler->interval)
 		adapt_period(sampler, weight, began);
 	pmuctl_period_advance(&sampler->period, count);
-	if (unlikely(!pmuctl_throttle_charge(began))) {
+	if (unlikely(!pmuctl_throttle_charge(began, late, weight))) {
 		set_throttled(sampler, true);
 		begin_pause(sampler);
 	}

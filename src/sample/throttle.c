@@ -5,6 +5,7 @@
  * samplers pause for as long as it takes to pay that much.
  */
 #include <linux/irq_work.h>
+#include <linux/math64.h>
 #include <linux/sched/clock.h>
 
 #include "bounds.h"
@@ -13,18 +14,14 @@
 #include "sample/sampler.h"
 #include "sample/throttle.h"
 
-/*
- * We can time only the taking of the sample, and the interrupt around it costs
- * more than that. This factor keeps the whole below about half of the CPU.
- */
-#define COST_FACTOR	10
 #define LEAST_CHARGE	(NSEC_PER_SEC / PMUCTL_MAX_SAMPLE_RATE)
-/* A sample that seems to take longer was interrupted by a hypervisor. */
-#define MOST_CHARGE	NSEC_PER_MSEC
+/* What seems to take longer was not our doing: a hypervisor's, say. */
+#define MOST_CHARGE	(2 * NSEC_PER_MSEC)
 #define DEBT_LIMIT	(10ULL * NSEC_PER_MSEC)
 
 struct throttle {
 	u64 paid_at;			/* when the debt will be zero */
+	u64 sampled_at;
 	struct list_head samplers;
 	struct irq_work start_timer;	/* an NMI cannot do that itself */
 	struct hrtimer timer;
@@ -32,12 +29,27 @@ struct throttle {
 
 static DEFINE_PER_CPU(struct throttle, throttles);
 
-bool pmuctl_throttle_charge(u64 began)
+/*
+ * The way into and out of the interrupt cannot be timed, and in a virtual machine
+ * it is most of the cost. But if it uses up the period, so that the CPU gets
+ * nothing else done, then the sample is late by most of its weight.
+ */
+static u64 time_late(u64 gap, u64 late, u64 weight)
+{
+	if (likely(late <= weight / 4) || gap > MOST_CHARGE)
+		return 0;
+	return late < weight ? mul_u64_u64_div_u64(gap, late, weight) : gap;
+}
+
+bool pmuctl_throttle_charge(u64 began, u64 late, u64 weight)
 {
 	struct throttle *throttle = this_cpu_ptr(&throttles);
 	u64 now = local_clock();
-	u64 charge = clamp_t(u64, COST_FACTOR * (now - began), LEAST_CHARGE, MOST_CHARGE);
+	/* The factors keep the whole cost to about half of the CPU. */
+	u64 charge = clamp_t(u64, 4 * (now - began), LEAST_CHARGE, MOST_CHARGE) +
+		     2 * time_late(began - throttle->sampled_at, late, weight);
 
+	throttle->sampled_at = began;
 	/* Capped, so that one monitor's excess does not silence later ones. */
 	throttle->paid_at = min(max(throttle->paid_at, began) + charge, now + 2 * DEBT_LIMIT);
 	return throttle->paid_at <= now + DEBT_LIMIT;

@@ -13,8 +13,16 @@ test_a_period_of_one_is_throttled() {
 	expect_text 'throttled [0-9]+ times' err
 }
 
-test_the_fastest_clock_lets_the_program_finish() {
-	expect_status 0 pmuctl record -a -e cpu-clock -F max -o /dev/null -- work shares 5
+test_no_period_stops_the_machine() {
+	for period in 100 3000 10000 30000 100000; do
+		expect_status 0 pmuctl record -a -c $period -o /dev/null -- work shares 2
+	done
+}
+
+# The emulated timer cannot keep up with this.
+test_the_fastest_clock_is_throttled() {
+	expect_status 0 pmuctl record -e cpu-clock -F max -o /dev/null -- work shares 50
+	expect_text 'throttled for' err
 }
 
 # Only an NMI can land in the scheduler's own switch, where interrupts are off.
