@@ -6,6 +6,8 @@ KDIR ?= /lib/modules/$(or $(KERNELRELEASE),$(shell uname -r))/build
 all: module tools
 
 module:
+	@test $(words $(CURDIR)) = 1 || { echo "Kbuild cannot build in a path" \
+		"with a space; move the checkout" >&2; exit 1; }
 	@test -d '$(KDIR)' || { echo "no kernel headers in $(KDIR);" \
 		"install them, or set KDIR" >&2; exit 1; }
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules

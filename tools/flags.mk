@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # What all of our user-space code is compiled with, whatever CFLAGS says.
 
-TOP := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))/..)
+# Relative, since make cannot cope with a space in a path.
+TOP := $(dir $(lastword $(MAKEFILE_LIST)))..
 CFLAGS ?= -O2 -g
 PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \

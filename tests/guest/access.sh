@@ -56,7 +56,10 @@ test_a_setuid_program_is_dropped() {
 
 	expect_status 0 as_nobody pmuctl record -- sh -c './secret shares 20; true'
 	expect_text incomplete err
-	expect "$(perf script -f --show-mmap-events --show-task-events | grep -c secret)" -eq 0
+	# Its name is told before it gains anything. Nothing may follow that.
+	perf script -f --show-mmap-events --show-task-events | grep secret >told
+	expect_text PERF_RECORD_COMM told
+	expect "$(wc -l <told)" -eq 1
 }
 
 test_ring_memory_is_limited() {
@@ -69,4 +72,6 @@ test_ring_memory_is_limited() {
 test_pids_are_those_of_the_namespace() {
 	unshare --pid --fork --mount-proc pmuctl record -- work shares 10
 	expect "$(perf script -F pid | sort -u | xargs)" = 2
+	expect_status 0 unshare --pid --fork pmuctl record -a -- true
+	expect_text '/proc is not that of this pid namespace' err
 }

@@ -101,6 +101,38 @@ test_children_and_threads_are_named() {
 	expect "$(grep -c 'PERF_RECORD_MMAP2.*/work$' events)" -eq 2
 }
 
+test_another_file_at_the_same_path_is_not_trusted() {
+	mkdir inside
+	cp "$(command -v pmuctl)" inside/program
+	# shellcheck disable=SC2016 # for the inner shell
+	unshare --mount sh -c 'mount -t tmpfs tmpfs inside; cp "$(command -v work)" inside/program
+		exec inside/program shares 999999' &
+	await grep -q inside/program /proc/$!/maps
+	pmuctl record -p $! -- sleep 0.2
+	expect_status 0 pmuctl report
+	expect_near "$(share sixty out)" 60 5
+	expect "$(cat err)" = ''
+
+	kill $!
+	wait $! || true
+	expect_status 0 pmuctl report
+	expect_text 'inside/program is not the recorded file' err
+}
+
+test_modules_do_not_overlap() {
+	insmod /with/tests/pmu_poke.ko
+	pmuctl record -- true
+	perf script --show-mmap-events |
+		sed -n 's/.*RECORD_MMAP -1.*\[0xffff\([0-9a-f]*\)(\(0x[0-9a-f]*\)).*/0x\1 \2/p' |
+		sort >maps
+	expect "$(wc -l <maps)" -eq $(($(wc -l </proc/modules) + 1))
+	end=0
+	while read -r start length; do
+		expect $((start)) -ge $end
+		end=$((start + length))
+	done <maps
+}
+
 test_no_sample_comes_before_its_name() {
 	pmuctl record -c 100 -- loop 10
 	expect "$(perf script -F comm | sort -u | xargs)" = loop

@@ -68,10 +68,29 @@ test_an_existing_recording_is_kept_as_old() {
 	expect "$(stat -c %a mine)" = 600
 }
 
+test_a_link_is_written_through() {
+	mkdir far
+	echo first >far/real
+	ln -s far/real link
+	pmuctl record -o link -- true
+	expect "$(readlink link) $(cat far/real.old) $(head -c 8 far/real)" = 'far/real first PERFILE2'
+	pmuctl record -o /dev/stdout -- true >redirected
+	test -L /dev/stdout
+	expect_status 0 pmuctl report -i redirected
+}
+
+test_too_high_a_frequency_is_lowered() {
+	expect_status 0 pmuctl record -F 100001 -- true
+	expect_text 'lowering the frequency to 100000' err
+	perf evlist -F | grep -q 'sample_freq=100000$'
+}
+
 test_stat_replaces_its_output() {
 	seq 1000 >counts
 	pmuctl stat -x, -e cycles -o counts -- true
 	expect "$(wc -l <counts)" -eq 3
+	pmuctl stat -o counts -- sh -c 'echo result >>counts'
+	expect_text '^result$' counts
 }
 
 test_ctrl_c_finishes_properly() {
@@ -131,7 +150,6 @@ test_bad_input_is_named() {
 	expect_error 125 'process 99999: there is no such task' pmuctl stat -p 99999
 	expect_error 125 'faults: .*not sampled' pmuctl record -e faults -- true
 	expect_error 125 'faults:u: .*leave out' pmuctl stat -e faults:u -- true
-	expect_error 125 'use -F 100000 or less' pmuctl record -F 100001 -- true
 	expect_error 125 'use -c 10000 or more' pmuctl record -e cpu-clock -c 1 -- true
 	expect_error 125 'use -m 262144 or less' pmuctl record -m 2G -- true
 	expect_error 125 'r1e: .*manual' pmuctl stat -e r1e -- true
@@ -158,7 +176,7 @@ test_a_full_disk_is_found_before_the_command_runs() {
 test_a_disk_that_fills_keeps_what_was_recorded() {
 	mkdir small
 	mount -t tmpfs -o size=32k tmpfs small
-	expect_error 125 'disk is full' pmuctl record -m 4 -o small/data -- \
+	expect_error 125 'disk is full' pmuctl record -o small/data -- \
 		sh -c 'work shares 300; touch finished'
 	mv small/data perf.data
 	umount small

@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The host tests, built in $(O) under the sanitizers. They print TAP.
+# The host tests, built in the absolute path $(O) under the sanitizers.
 
 CFLAGS ?= -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all
 include ../../tools/flags.mk
-O ?= $(TOP)/build/host-tests
 
 PROGRAMS := $(addprefix $(O)/,$(basename $(wildcard test_*.c)))
 

@@ -20,6 +20,20 @@ setup() {
 	gcc -x c -Wpadded -Werror -fsyntax-only include/uapi/pmuctl.h
 }
 
+@test "the tools build in a path with a space" {
+	mkdir "$BATS_TEST_TMPDIR/a b"
+	cp -R Makefile VERSION include tools "$BATS_TEST_TMPDIR/a b"
+	env -u O -u MAKEFLAGS make -s -C "$BATS_TEST_TMPDIR/a b" CFLAGS=-O0 tools
+	"$BATS_TEST_TMPDIR/a b/build/pmuctl" --version
+}
+
+@test "the library's example builds" {
+	# shellcheck disable=SC2016 # a fence, not a command
+	sed -n '/^```c$/,/^```$/{//!p}' docs/library.md |
+		gcc -Wall -Werror -Iinclude/uapi -Itools/lib -o "$BATS_TEST_TMPDIR/region" \
+			tools/lib/*.c -x c -
+}
+
 @test "DKMS has the version of the utility" {
 	# shellcheck source=/dev/null
 	. ./dkms.conf

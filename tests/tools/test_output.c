@@ -44,6 +44,16 @@ static void exact_counts_come_with_their_ratios(void **state)
 			    "30,,cs,9,100.00,15.000,K/sec\n");
 }
 
+static void a_percentage_has_its_sign_only_in_the_table(void **state)
+{
+	const struct pmuctl_value values[] = { VALUE(200, 9, 9, EXACT), VALUE(5, 9, 9, EXACT) };
+
+	assert_non_null(strstr(print_counts("branches,branch-misses", values, ","),
+			       ",2.50,of all branches\n"));
+	assert_non_null(strstr(print_counts("branches,branch-misses", values, NULL),
+			       " 2.50% of all branches\n"));
+}
+
 static void every_other_state_shows(void **state)
 {
 	const struct pmuctl_value values[] = {
@@ -111,6 +121,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(exact_counts_come_with_their_ratios),
+		cmocka_unit_test(a_percentage_has_its_sign_only_in_the_table),
 		cmocka_unit_test(every_other_state_shows),
 		cmocka_unit_test(a_count_keeps_all_64_bits),
 		cmocka_unit_test(a_cell_that_holds_the_separator_is_quoted),

@@ -52,6 +52,11 @@ vm() {
 	[[ $output == *'timed out after 3 seconds'* ]]
 }
 
+@test "the guest ends when its reader does" {
+	vm -- yes | head -n 1
+	[ "${PIPESTATUS[0]}" = 141 ]
+}
+
 @test "bad arguments are named" {
 	run -125 vm --machine vax -- true
 	[[ $output == *"unknown machine 'vax'"* ]]

@@ -112,6 +112,7 @@ static void choose_events(struct session *session, const struct record_options *
 {
 	struct event_list *list = &session->events;
 	uint64_t frequency = options->frequency ? options->frequency : DEFAULT_FREQUENCY;
+	uint32_t fastest = session->device.info.max_sample_rate;
 
 	if (!list->nr && device_has_core_pmu(&session->device))
 		event_list_add(list, "cycles");
@@ -120,8 +121,10 @@ static void choose_events(struct session *session, const struct record_options *
 		event_list_add(list, "cpu-clock");
 	}
 
-	if (frequency == FASTEST)
-		frequency = session->device.info.max_sample_rate;
+	if (frequency > fastest && frequency != FASTEST)
+		notice("lowering the frequency to %u Hz, the most that there can be", fastest);
+	if (frequency > fastest)
+		frequency = fastest;
 	for (size_t i = 0; i < list->nr; i++) {
 		list->events[i].period = options->period ? options->period : frequency;
 		list->events[i].flags |= options->period ? 0 : PMUCTL_EVENT_FREQUENCY;

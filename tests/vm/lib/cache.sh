@@ -3,7 +3,7 @@
 # The cache of downloads and builds. It lives outside the checkout, so that
 # every clone shares it; delete it to pick up newer Debian packages.
 
-CACHE=${PMUCTL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmuctl}
+CACHE=$(realpath -m "${PMUCTL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmuctl}")
 
 say() {
 	echo "vm: $*" >&2

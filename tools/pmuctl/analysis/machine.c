@@ -71,31 +71,37 @@ static void apply_fork(struct machine *machine, const struct record *record)
 		maps_copy(get_maps(machine, body.pid), get_maps(machine, body.ppid));
 }
 
+/* size tells MMAP from MMAP2. */
 static void apply_map(struct machine *machine, const struct record *record, size_t size)
 {
 	const size_t prefix_length = strlen(KERNEL_MAP_PREFIX);
-	struct cursor cursor = record->body, fixed = cursor_split(&cursor, size);
-	const char *path = cursor_string(&cursor);
-	bool in_kernel = is_in_kernel(record);
-	struct map_body body;
+	struct cursor cursor = record->body;
+	struct map2_body body = {};
+	struct origin origin;
 	struct map map;
 
-	cursor_copy(&fixed, &body, sizeof(body));
-	if (!path || !body.pid)
+	cursor_copy(&cursor, &body, size);
+	origin = (struct origin){
+		.path = cursor_string(&cursor),
+		.inode = record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID ? 0 : body.inode,
+		.pid = body.map.pid,
+		.in_kernel = is_in_kernel(record),
+	};
+	if (!origin.path || !origin.pid)
 		return;
-	if (in_kernel && !strncmp(path, KERNEL_MAP_PREFIX, prefix_length)) {
-		machine->objects.kernel.symbol = path + prefix_length;
-		machine->objects.kernel.address = body.offset;
-		path = KERNEL_MAP_PREFIX;
+	if (origin.in_kernel && !strncmp(origin.path, KERNEL_MAP_PREFIX, prefix_length)) {
+		machine->objects.kernel.symbol = origin.path + prefix_length;
+		machine->objects.kernel.address = body.map.offset;
+		origin.path = KERNEL_MAP_PREFIX;
 	}
 
 	map = (struct map){
-		.start = body.start,
-		.end = body.start + body.length,
-		.offset = in_kernel ? body.start : body.offset,
-		.object = objects_get(&machine->objects, path, in_kernel),
+		.start = body.map.start,
+		.end = body.map.start + body.map.length,
+		.offset = origin.in_kernel ? body.map.start : body.map.offset,
+		.object = objects_get(&machine->objects, &origin),
 	};
-	maps_insert(in_kernel ? &machine->kernel_maps : get_maps(machine, body.pid), &map);
+	maps_insert(origin.in_kernel ? &machine->kernel_maps : get_maps(machine, origin.pid), &map);
 }
 
 void machine_apply(struct machine *machine, const struct record *record)

@@ -2,6 +2,7 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "analysis/elf.h"
 #include "analysis/objects.h"
@@ -10,10 +11,13 @@
 
 static int compare_objects(const void *a, const void *b)
 {
-	const struct object *left = a, *right = b;
+	const struct origin *left = &((const struct object *)a)->origin;
+	const struct origin *right = &((const struct object *)b)->origin;
 
 	if (left->in_kernel != right->in_kernel)
 		return left->in_kernel - right->in_kernel;
+	if (left->inode != right->inode)
+		return left->inode < right->inode ? -1 : 1;
 	return strcmp(left->path, right->path);
 }
 
@@ -36,26 +40,58 @@ static char *show_name(const char *path, bool in_kernel)
 	return name;
 }
 
-struct object *objects_get(struct objects *objects, const char *path, bool in_kernel)
+struct object *objects_get(struct objects *objects, const struct origin *origin)
 {
-	struct object key = { .path = path, .in_kernel = in_kernel }, *object;
+	struct object key = { *origin }, *object;
 	struct object **found = tfind(&key, &objects->tree, compare_objects);
 
 	if (found)
 		return *found;
 	object = allocate(1, sizeof(*object));
 	*object = key;
-	object->name = show_name(path, in_kernel);
+	object->name = show_name(origin->path, origin->in_kernel);
 	check_memory(tsearch(object, &objects->tree, compare_objects));
 	return object;
 }
 
+static bool has_inode(const char *path, uint64_t inode)
+{
+	struct stat status;
+
+	return !stat(path, &status) && status.st_ino == inode;
+}
+
+/* The path may lead elsewhere by now, or have been a container's. */
+static const char *load_file(struct object *object)
+{
+	const struct origin *origin = &object->origin;
+	const char *problem;
+	char *inside;
+
+	if (!origin->inode || has_inode(origin->path, origin->inode))
+		return elf_load_symbols(&object->symbols, origin->path);
+
+	inside = format_string("/proc/%u/root%s", origin->pid, origin->path);
+	if (has_inode(inside, origin->inode)) {
+		problem = elf_load_symbols(&object->symbols, inside);
+	} else {
+		problem = elf_load_symbols(&object->symbols, origin->path);
+		if (!problem)
+			notice("%s is not the recorded file; trust its names only if it is a copy of that",
+			       origin->path);
+	}
+	free(inside);
+	return problem;
+}
+
 static const char *load(struct objects *objects, struct object *object)
 {
-	if (object->in_kernel)
+	const char *path = object->origin.path;
+
+	if (object->origin.in_kernel)
 		return kallsyms_load(&object->symbols, &objects->kernel,
-				     strcmp(object->path, KERNEL_MAP_PREFIX) ? object->name : "");
-	return is_file(object->path) ? elf_load_symbols(&object->symbols, object->path) : NULL;
+				     strcmp(path, KERNEL_MAP_PREFIX) ? object->name : "");
+	return is_file(path) ? load_file(object) : NULL;
 }
 
 const struct symbol *objects_find_symbol(struct objects *objects, struct object *object,
@@ -66,7 +102,7 @@ const struct symbol *objects_find_symbol(struct objects *objects, struct object 
 
 		if (problem)
 			notice("no names for %s: %s; report where it was recorded, as the same user",
-			       object->path, problem);
+			       object->origin.path, problem);
 		object->loaded = true;
 	}
 	return symbols_find(&object->symbols, place);

@@ -7,10 +7,17 @@
 
 #include "analysis/kallsyms.h"
 
-struct object {
-	const char *path;	/* as it was recorded */
-	char *name;		/* for showing */
+/* What a mapping's record says of it. */
+struct origin {
+	const char *path;	/* must last as long as the objects do */
+	uint64_t inode;		/* or 0 */
+	uint32_t pid;		/* of a process that had it mapped */
 	bool in_kernel;
+};
+
+struct object {
+	struct origin origin;
+	char *name;		/* for showing */
 	bool loaded;
 	struct symbols symbols;
 };
@@ -20,8 +27,7 @@ struct objects {
 	struct kernel_identity kernel;
 };
 
-/* The path must last as long as the objects do. */
-struct object *objects_get(struct objects *objects, const char *path, bool in_kernel);
+struct object *objects_get(struct objects *objects, const struct origin *origin);
 /*
  * place is an offset in a file, or an address in the kernel. The first call for
  * an object loads its symbols, and says so if it cannot.

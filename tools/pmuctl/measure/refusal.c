@@ -53,7 +53,7 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 	case PMUCTL_REASON_BAD_RING:
 		return format_string("use -m %llu or less", detail);
 	case PMUCTL_REASON_RING_MEMORY:
-		return format_string("lower -m, or raise 'ulimit -l' (all of your rings may take %llu KiB)",
+		return format_string("lower -m (the limit is %llu KiB; 'ulimit -l' can raise it to half of memory)",
 				     detail / 1024);
 	case PMUCTL_REASON_CLAIM_FAILED:
 		return format_string("it met '%s', so try again", strerror((int)detail));

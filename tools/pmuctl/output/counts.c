@@ -18,6 +18,7 @@ struct line {
 	char time_running[CELL_SIZE];
 	char coverage[CELL_SIZE];
 	char ratio[CELL_SIZE];
+	bool percent;
 	const char *remark;
 };
 
@@ -77,6 +78,7 @@ static void fill_line(struct line *line, const struct counts *counts, size_t ind
 
 	if (ratio_find(counts, index, &ratio)) {
 		snprintf(line->ratio, CELL_SIZE, "%.*f", ratio.decimals, ratio.value);
+		line->percent = ratio.percent;
 		line->remark = ratio.unit;
 	}
 }
@@ -106,7 +108,8 @@ void counts_print_table(FILE *file, const struct counts *counts)
 		fprintf(file, "%18s %-4s ", count, line.unit);
 		text_print_padded(file, line.name, *line.remark || partial ? NAME_WIDTH : 0);
 		if (*line.remark)
-			fprintf(file, " # %8s %s", line.ratio, line.remark);
+			fprintf(file, " # %8s%s %s", line.ratio, line.percent ? "%" : "",
+				line.remark);
 		if (partial)
 			fprintf(file, " (%s%%)", line.coverage);
 		fputc('\n', file);

@@ -21,7 +21,8 @@ void output_file_open(struct output_file *file, const char *path)
 	*file = (struct output_file){ path, fopen(path, "ae"), time(NULL) };
 	if (!file->stream || fstat(fileno(file->stream), &status))
 		fail_to_write(path, errno);
-	if (S_ISREG(status.st_mode) && status.st_size)
+	file->old_size = S_ISREG(status.st_mode) ? status.st_size : 0;
+	if (file->old_size)
 		return;
 	print_heading(file);
 	if (fflush(file->stream))
@@ -30,9 +31,12 @@ void output_file_open(struct output_file *file, const char *path)
 
 void output_file_begin(struct output_file *file)
 {
+	int fd = fileno(file->stream);
+
 	if (file->has_heading)
 		return;
-	if (ftruncate(fileno(file->stream), 0))
+	/* What the command has added to it must stay. */
+	if (lseek(fd, 0, SEEK_END) == file->old_size && ftruncate(fd, 0))
 		notice("cannot empty %s, so the counts follow what it holds", file->path);
 	print_heading(file);
 }

@@ -5,12 +5,14 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/types.h>
 #include <time.h>
 
 struct output_file {
 	const char *path;
 	FILE *stream;
 	time_t opened;
+	off_t old_size;
 	bool has_heading;
 };
 

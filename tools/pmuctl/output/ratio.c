@@ -10,14 +10,14 @@
 static const struct {
 	uint64_t event;
 	uint64_t base;
-	double factor;
+	bool percent;
 	const char *unit;
 } quotients[] = {
-	{ PERF_COUNT_HW_INSTRUCTIONS, PERF_COUNT_HW_CPU_CYCLES, 1, "insn per cycle" },
-	{ PERF_COUNT_HW_BRANCH_MISSES, PERF_COUNT_HW_BRANCH_INSTRUCTIONS, 100,
-	  "% of all branches" },
-	{ PERF_COUNT_HW_CACHE_MISSES, PERF_COUNT_HW_CACHE_REFERENCES, 100,
-	  "% of all cache refs" },
+	{ PERF_COUNT_HW_INSTRUCTIONS, PERF_COUNT_HW_CPU_CYCLES, false, "insn per cycle" },
+	{ PERF_COUNT_HW_BRANCH_MISSES, PERF_COUNT_HW_BRANCH_INSTRUCTIONS, true,
+	  "of all branches" },
+	{ PERF_COUNT_HW_CACHE_MISSES, PERF_COUNT_HW_CACHE_REFERENCES, true,
+	  "of all cache refs" },
 };
 
 /* These three return 0 where there is no exact count. */
@@ -53,7 +53,7 @@ static bool divide(struct ratio *ratio, double count, double base, int decimals,
 		   const char *unit)
 {
 	if (base > 0)
-		*ratio = (struct ratio){ count / base, decimals, unit };
+		*ratio = (struct ratio){ count / base, decimals, unit, ratio->percent };
 	return base > 0;
 }
 
@@ -74,6 +74,7 @@ bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio)
 	bool hardware = event->type == PMUCTL_TYPE_HARDWARE;
 	double count = exact_count(counts, index);
 
+	ratio->percent = false;
 	if (counts->values[index].state != PMUCTL_STATE_EXACT)
 		return false;
 	if (event_is_clock(event->type, event->config))
@@ -82,11 +83,12 @@ bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio)
 		return divide(ratio, count, clock_count(counts), 3, "GHz");
 
 	for (size_t i = 0; hardware && i < ARRAY_SIZE(quotients); i++) {
-		if (event->config == quotients[i].event)
-			return divide(ratio, count * quotients[i].factor,
-				      hardware_count(counts, quotients[i].base,
-						     event->flags & MODE_FLAGS),
-				      2, quotients[i].unit);
+		if (event->config != quotients[i].event)
+			continue;
+		ratio->percent = quotients[i].percent;
+		return divide(ratio, ratio->percent ? 100 * count : count,
+			      hardware_count(counts, quotients[i].base, event->flags & MODE_FLAGS),
+			      2, quotients[i].unit);
 	}
 	return find_rate(ratio, count, clock_count(counts));
 }

@@ -9,6 +9,7 @@ struct ratio {
 	double value;
 	int decimals;
 	const char *unit;
+	bool percent;
 };
 
 /* There is one only if the counts that it rests on are exact. */

@@ -2,9 +2,19 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "profile/proc.h"
 #include "util/text.h"
+
+bool proc_is_ours(void)
+{
+	char self[32] = {};
+	uint64_t pid;
+
+	return readlink("/proc/self", self, sizeof(self) - 1) > 0 &&
+	       text_to_count(self, INT_MAX, &pid) && (pid_t)pid == getpid();
+}
 
 FILE *proc_open(pid_t pid, const char *file)
 {

@@ -17,6 +17,8 @@ struct kernel_symbol {
 	char module[PROC_NAME_SIZE];	/* "[name]", or empty */
 };
 
+/* Whether its pids are those of our namespace. */
+bool proc_is_ours(void);
 /* Opens /proc/PID/FILE, or returns NULL. */
 FILE *proc_open(pid_t pid, const char *file);
 bool proc_read_name(pid_t tid, char name[PROC_NAME_SIZE]);

@@ -31,7 +31,7 @@ void rings_drain(struct rings *rings, struct writer *writer, uint64_t now)
 
 		if (!size)
 			continue;
-		writer_add_bytes(writer, records, size);
+		writer_add_batch(writer, records, size);
 		pmuctl_ring_consume(rings->rings[i], size);
 		writer_commit(writer);
 	}

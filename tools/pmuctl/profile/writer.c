@@ -34,23 +34,43 @@ static void note_error(struct writer *writer, int error)
 		writer->error = error;
 }
 
-static void write_at(struct writer *writer, const void *bytes, size_t size, uint64_t offset)
+/* Returns how much was written. */
+static size_t write_at(struct writer *writer, const void *bytes, size_t size, uint64_t offset)
 {
-	for (size_t done = 0; done < size && !writer->error;) {
+	size_t done = 0;
+
+	while (done < size) {
 		ssize_t written = pwrite(writer->fd, (const char *)bytes + done, size - done,
 					 (off_t)(offset + done));
 
-		if (written > 0)
-			done += written;
-		else
+		if (written <= 0) {
 			note_error(writer, written ? errno : ENOSPC);
+			break;
+		}
+		done += written;
 	}
+	return done;
 }
 
 void writer_add_bytes(struct writer *writer, const void *bytes, size_t size)
 {
-	write_at(writer, bytes, size, writer->end);
-	writer->end += size;
+	if (!writer->error && write_at(writer, bytes, size, writer->end) == size)
+		writer->end += size;
+}
+
+void writer_add_batch(struct writer *writer, const void *records, size_t size)
+{
+	size_t written = writer->error ? 0 : write_at(writer, records, size, writer->end);
+	size_t whole = written == size ? size : 0;
+
+	while (whole < written) {
+		const struct perf_event_header *header = records + whole;
+
+		if (whole + header->size > written)
+			break;
+		whole += header->size;
+	}
+	writer->end += whole;
 }
 
 void writer_add_record(struct writer *writer, uint32_t type, uint16_t misc,
@@ -80,35 +100,49 @@ void writer_end_round(struct writer *writer)
 	writer_add_bytes(writer, &header, sizeof(header));
 }
 
+/* The header has its place on the disk already, so this works on a full one. */
 void writer_commit(struct writer *writer)
 {
-	if (writer->error)
-		return;
 	writer->header.data.size = writer->end - writer->header.data.offset;
 	write_at(writer, &writer->header, sizeof(writer->header), 0);
 }
 
-/* A device such as /dev/null is written in place. */
-static int open_file(const char *path)
+static int open_draft(const char *path)
 {
 	const char *slash = strrchr(path, '/');
-	struct stat status;
-	char *template;
-	int fd;
+	char *template = format_string("%.*s.pmuctl-XXXXXX", slash ? (int)(slash + 1 - path) : 0,
+				       path);
+	int fd = mkostemp(template, O_CLOEXEC);
 
-	if (!stat(path, &status) && !S_ISREG(status.st_mode)) {
-		if (S_ISFIFO(status.st_mode))
-			fail("cannot record into the pipe %s; name a file", path);
-		return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-	}
-
-	template = format_string("%.*s.pmuctl-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
-	fd = mkostemp(template, O_CLOEXEC);
 	if (fd < 0)
 		fail_to_write(path, errno);
 	draft_path = template;
 	atexit(remove_draft);
 	return fd;
+}
+
+/* What has nothing to keep is written in place: a device, or an empty file. */
+static int open_file(struct writer *writer)
+{
+	struct stat name, file = {};
+
+	if (lstat(writer->path, &name))
+		return open_draft(writer->path);
+
+	stat(writer->path, &file);
+	if (S_ISFIFO(file.st_mode))
+		fail("cannot record into the pipe %s; name a file", writer->path);
+	if (!S_ISREG(file.st_mode) || !file.st_size)
+		return open(writer->path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, 0600);
+
+	if (S_ISLNK(name.st_mode)) {
+		const char *target = realpath(writer->path, NULL);
+
+		if (!target)
+			return -1;
+		writer->path = target;
+	}
+	return open_draft(writer->path);
 }
 
 /* Each event has one id: its index + 1, as in the module's records. */
@@ -136,10 +170,10 @@ void writer_open(struct writer *writer, const char *path, const struct event_lis
 	*writer = (struct writer){
 		.path = path,
 		.list = list,
-		.fd = open_file(path),
 		.header = { FILE_MAGIC, sizeof(writer->header) },
 		.end = sizeof(writer->header),
 	};
+	writer->fd = open_file(writer);
 	if (writer->fd < 0)
 		fail_to_write(path, errno);
 
@@ -154,7 +188,6 @@ void writer_open(struct writer *writer, const char *path, const struct event_lis
 
 void writer_publish(struct writer *writer)
 {
-	struct stat status;
 	char *old;
 
 	if (!draft_path)
@@ -162,7 +195,7 @@ void writer_publish(struct writer *writer)
 
 	/* The command runs by now, so a failure must not cost its recording. */
 	old = format_string("%s.old", writer->path);
-	if ((!stat(writer->path, &status) && status.st_size && rename(writer->path, old)) ||
+	if ((rename(writer->path, old) && errno != ENOENT) ||
 	    rename(draft_path, writer->path)) {
 		notice("cannot replace %s and keep it as %s: %s; recording to %s instead",
 		       writer->path, old, strerror(errno), draft_path);
@@ -183,7 +216,7 @@ void writer_close(struct writer *writer, char **command_line)
 	writer_add_bytes(writer, features.bytes, features.size);
 	free(features.bytes);
 
-	writer->header.features[0] = features.present;
+	writer->header.features[0] = writer->error ? 0 : features.present;
 	write_at(writer, &writer->header, sizeof(writer->header), 0);
 	if (close(writer->fd))
 		note_error(writer, errno);

@@ -24,6 +24,8 @@ void writer_open(struct writer *writer, const char *path, const struct event_lis
 void writer_publish(struct writer *writer);
 
 void writer_add_bytes(struct writer *writer, const void *bytes, size_t size);
+/* Records from a ring. If the disk fills, those that fitted are kept. */
+void writer_add_batch(struct writer *writer, const void *records, size_t size);
 /* Makes a record with no time, and an optional name. id is 0 or an event's. */
 void writer_add_record(struct writer *writer, uint32_t type, uint16_t misc,
 		       const void *body, size_t size, const char *name, uint64_t id);

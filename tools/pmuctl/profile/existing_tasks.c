@@ -10,72 +10,6 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-static void add_kernel_map(struct writer *writer, const char *name, uint64_t start,
-			   uint64_t length, uint64_t offset)
-{
-	struct map_body body = { UINT32_MAX, 0, start, length, offset };
-
-	writer_add_record(writer, PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL, &body,
-			  sizeof(body), name, 0);
-}
-
-static bool find_kernel_start(struct kernel_symbol *symbol)
-{
-	FILE *file = fopen("/proc/kallsyms", "re");
-	bool found = false;
-
-	if (!file)
-		return false;
-	while (!found && proc_next_symbol(file, symbol))
-		found = !strcmp(symbol->name, "_text") || !strcmp(symbol->name, "_stext");
-	fclose(file);
-	return found && symbol->address;
-}
-
-/* Returns the lowest address above the kernel's start that a module has. */
-static uint64_t add_modules(struct writer *writer, uint64_t kernel_start)
-{
-	FILE *file = fopen("/proc/modules", "re");
-	uint64_t limit = UINT64_MAX;
-	char *line = NULL;
-	size_t capacity;
-
-	if (!file)
-		return limit;
-	while (getline(&line, &capacity, file) > 0) {
-		const char *address = strstr(line, " 0x");
-		int length = (int)strcspn(line, " ");
-		uint64_t start = address ? strtoull(address, NULL, 16) : 0;
-		char *name = format_string("[%.*s]", length, line);
-
-		if (start)
-			add_kernel_map(writer, name, start, strtoull(line + length, NULL, 10), 0);
-		if (start > kernel_start && start < limit)
-			limit = start;
-		free(name);
-	}
-	free(line);
-	fclose(file);
-	return limit;
-}
-
-/* The map's name and offset give a symbol and its address, against KASLR. */
-void existing_add_kernel(struct writer *writer)
-{
-	struct kernel_symbol start;
-	uint64_t end;
-	char *name;
-
-	if (!find_kernel_start(&start)) {
-		notice("the kernel's addresses are hidden, so its functions will have no names; see sysctl kernel.kptr_restrict");
-		return;
-	}
-	end = add_modules(writer, start.address);
-	name = format_string("%s%s", KERNEL_MAP_PREFIX, start.name);
-	add_kernel_map(writer, name, start.address, end - start.address, start.address);
-	free(name);
-}
-
 /* Takes a line of /proc/PID/maps apart; returns its name if it is executable. */
 static const char *parse_map(char *line, struct map2_body *body)
 {
@@ -176,6 +110,10 @@ static void add_all_processes(struct writer *writer)
 
 void existing_add_tasks(struct writer *writer, const struct target *target)
 {
+	if ((target->whole_cpus || target_has_tasks(target)) && !proc_is_ours()) {
+		notice("/proc is not that of this pid namespace, so running tasks will have no names; mount one that is");
+		return;
+	}
 	if (target->whole_cpus)
 		add_all_processes(writer);
 	for (size_t i = 0; i < target->processes.nr; i++)
