@@ -226,7 +226,7 @@ enum pmuctl_target {
 
 /* What a sample holds. The values and the layout are those of PERF_SAMPLE_*. */
 #define PMUCTL_SAMPLE_IP	(1ULL << 0)
-#define PMUCTL_SAMPLE_TID	(1ULL << 1)	/* in the opener's namespace */
+#define PMUCTL_SAMPLE_TID	(1ULL << 1)	/* 0 outside the opener's namespace */
 #define PMUCTL_SAMPLE_TIME	(1ULL << 2)	/* CLOCK_MONOTONIC */
 #define PMUCTL_SAMPLE_CPU	(1ULL << 7)
 #define PMUCTL_SAMPLE_PERIOD	(1ULL << 8)	/* the sample's weight */

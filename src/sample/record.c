@@ -22,6 +22,9 @@ struct pmuctl_ids pmuctl_record_ids(const struct pmuctl_site *site,
 {
 	struct pid_namespace *ns = site->monitor->opener.pid_ns;
 
+	/* A task runs on for a moment after it has given up its ids. */
+	if (unlikely(!pid_alive(task)))
+		return (struct pmuctl_ids){ -1, -1 };
 	return (struct pmuctl_ids){ task_tgid_nr_ns(task, ns), task_pid_nr_ns(task, ns) };
 }
 

@@ -123,10 +123,10 @@ echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 
 # shellcheck source=/dev/null
 . "$HERE/$1.sh"
+for program in $PROGRAMS; do
+	run_program "$program" "*${2-}*"
+done
 sed -n 's/^\(test_[a-z0-9_]*\)() {$/\1/p' "$HERE/$1.sh" | grep -- "${2-}" >/tmp/tests
 while read -r name; do
 	run_function "$name" </dev/null
 done </tmp/tests
-for program in $PROGRAMS; do
-	run_program "$program" "*${2-}*"
-done

@@ -7,10 +7,14 @@
 PROGRAMS='test_abi test_races'
 
 test_a_hundred_rounds_of_load_use_and_unload() {
-	for _ in $(seq 100); do
-		pmuctl stat -x, -o counts -e cycles,faults,migrations -a -- loop 1000
-		expect "$(column 1 cycles counts)" -gt 0
-		pmuctl record -F 500 -m 8 -e cycles,cpu-clock -- loop 1000
+	for round in $(seq 100); do
+		if [ $((round % 2)) = 0 ]; then
+			pmuctl stat -x, -o counts -e cycles,faults,migrations -a -- loop 1000
+			expect "$(column 1 cycles counts)" -gt 0
+		else
+			expect_status 0 pmuctl record -F 500 -m 8 -e cycles,cpu-clock -- loop 1000
+			expect_text 'wrote [1-9]' err
+		fi
 		rmmod pmuctl
 		modprobe pmuctl
 	done
@@ -36,7 +40,6 @@ test_cpus_come_and_go_under_a_recording() {
 
 # After the tests above have had their chance to leak.
 test_nothing_leaks() {
-	test_races
 	rmmod pmuctl
 	sleep 6 # kmemleak passes over younger objects
 	echo scan >/sys/kernel/debug/kmemleak

@@ -5,14 +5,15 @@
 
 SUITE=bookworm
 
-# mirror LABEL: the host's own mirror for the archive with that label.
+# mirror SUFFIX: the host's own mirror for our suite, or for its "-security".
 mirror() {
 	local uri
 
-	# shellcheck disable=SC2016 # apt expands the field
-	uri=$(apt-get indextargets --format '$(REPO_URI)' "Label: $1" |
-		sort -u | sed -n 1p)
-	[[ $uri ]] || die "apt knows no $1 archive; add one and run apt-get update"
+	# shellcheck disable=SC2016 # apt expands the fields
+	uri=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(COMPONENT) $(REPO_URI)' |
+		awk -v release="^($SUITE|(old)*stable)$1\$" \
+			'$1 ~ release && $2 == "main" && !found++ { print $3 }')
+	[[ $uri ]] || die "apt's sources lack Debian's $SUITE$1; add it"
 	echo "$uri"
 }
 
@@ -21,8 +22,8 @@ mirror() {
 apt_open() {
 	local main security
 
-	main=$(mirror Debian)
-	security=$(mirror Debian-Security)
+	main=$(mirror '')
+	security=$(mirror -security)
 	APT_STATE=$(mktemp -d "$CACHE/apt.XXXXXX")
 	trap 'rm -rf "$APT_STATE"' EXIT
 	mkdir -p "$APT_STATE"/{lists/partial,archives/partial,none}
