@@ -75,3 +75,11 @@ test_pids_are_those_of_the_namespace() {
 	expect_status 0 unshare --pid --fork pmuctl record -a -- true
 	expect_text '/proc is not that of this pid namespace' err
 }
+
+# Last, since it cannot be undone.
+test_lockdown_forbids_samples_of_the_kernel() {
+	mount -t securityfs securityfs /sys/kernel/security
+	echo confidentiality >/sys/kernel/security/lockdown
+	expect_error 125 'lockdown' pmuctl record -- true
+	expect_status 0 pmuctl record -e cycles:u -- true
+}

@@ -75,7 +75,8 @@ test_kernel_functions_have_the_names_that_perf_finds() {
 	pmuctl report >ours
 	perf report --stdio -n >theirs
 	expect "$(grep -c '\[k\] 0x' ours)" -eq 0
-	expect "$(hottest ours | head -3)" = "$(hottest theirs | head -3)"
+	expect "$(hottest ours)" = "$(hottest theirs)"
+	expect "$(share __pi_clear_page ours)" = "$(share __pi_clear_page theirs)"
 }
 
 test_a_running_process_is_named_from_proc() {

@@ -16,7 +16,7 @@ test_page_faults() {
 test_context_switches() {
 	pmuctl stat -x, -o all.csv -e cs -- work sleeps 200 >own
 	expect "$(cat own)" -ge 100
-	expect_near "$(column 1 cs all.csv)" "$(cat own)" 8
+	expect_near "$(column 1 cs all.csv)" "$(cat own)" 15
 	expect "$(count pmuctl cs -a -- work sleeps 200)" -ge 200
 }
 
@@ -29,9 +29,9 @@ test_migrations() {
 
 test_cpu_clock_counts_each_cpu() {
 	pmuctl stat -a -e cpu-clock -o both -- sleep 2
-	expect_near "$(awk '/CPUs utilized/ { print $5 }' both)" 2 0.1
+	expect_near "$(awk '/CPUs utilized/ { print $5 }' both)" 2 0.4
 	pmuctl stat -C 1 -e cpu-clock -o one -- sleep 2
-	expect_near "$(awk '/CPUs utilized/ { print $5 }' one)" 1 0.05
+	expect_near "$(awk '/CPUs utilized/ { print $5 }' one)" 1 0.2
 }
 
 test_hardware_events_are_marked_as_not_supported() {

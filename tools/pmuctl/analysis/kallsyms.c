@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
 #include "analysis/kallsyms.h"
 #include "profile/proc.h"
 
-static enum binding binding_of(char type)
+/* Of a function's names, perf shows the last that is listed. */
+static void add_function(struct symbols *symbols, const struct kernel_symbol *symbol)
 {
-	return type == 'T' ? BINDING_GLOBAL : type == 't' ? BINDING_LOCAL : BINDING_WEAK;
+	if (symbols->nr && symbols->sorted[symbols->nr - 1].start == symbol->address)
+		free(symbols->sorted[--symbols->nr].name);
+	symbols_add(symbols, symbol->address, 0, BINDING_GLOBAL, symbol->name);
 }
 
 /* kallsyms has no sizes, so a function ends at the next; the last gets a page. */
@@ -43,8 +47,7 @@ const char *kallsyms_load(struct symbols *symbols, const struct kernel_identity 
 			address = symbol.address;
 		if (strchr("tTwW", symbol.type) && symbol.name[0] != '$' &&
 		    !strcmp(symbol.module, module))
-			symbols_add(symbols, symbol.address, 0, binding_of(symbol.type),
-				    symbol.name);
+			add_function(symbols, &symbol);
 	}
 	fclose(file);
 

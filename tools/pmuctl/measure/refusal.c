@@ -35,7 +35,7 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 		[PMUCTL_REASON_TASK_DENIED] = "choose one of your own, or " AS_ROOT,
 		[PMUCTL_REASON_LOCKDOWN] = "use :u",
 		[PMUCTL_REASON_NO_TASK] = "check its number with ps",
-		[PMUCTL_REASON_NO_HOOK] = "use a kernel with tracepoints and kprobes, outside lockdown",
+		[PMUCTL_REASON_NO_HOOK] = "use a kernel with tracepoints and kprobes",
 		[PMUCTL_REASON_BUSY_TASK] = "end another measurement of it, or " AS_ROOT,
 	};
 	unsigned long long detail = refusal->detail;
