@@ -170,6 +170,14 @@ test_a_stalled_recorder_reports_what_it_lost() {
 	expect_text "$lost samples were lost" err
 }
 
+test_a_killed_recorder_leaves_a_readable_file() {
+	# shellcheck disable=SC2016 # for the inner shell
+	expect_status 137 pmuctl record -- sh -c 'work shares 25; sleep 2; kill -s KILL $PPID'
+	expect_status 0 pmuctl report
+	expect_text unfinished err
+	expect_near "$(share sixty out)" 60 2
+}
+
 test_perf_recordings_can_be_read() {
 	perf record -e cycles:u -- work shares 25
 	pmuctl report >ours
