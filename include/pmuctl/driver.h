@@ -117,6 +117,11 @@ struct pmuctl_pmu {
 	} core;
 };
 
+static inline u64 pmuctl_pmu_counters(const struct pmuctl_pmu *pmu)
+{
+	return pmu->general | pmu->fixed;
+}
+
 /*
  * Fails with -EPROTO for another version, -EEXIST for a name that is taken,
  * -EBUSY for a second core or software PMU on one CPU, and -EINVAL for a

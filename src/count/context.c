@@ -51,7 +51,7 @@ static noinline bool find_other_slots(struct pmuctl_context *context,
 {
 	struct pmuctl_counter *counters = &context->counters[group->first];
 	const struct pmuctl_bank *bank = context->bank;
-	u64 free = (bank->pmu->general | bank->pmu->fixed) & ~bank->used;
+	u64 free = pmuctl_pmu_counters(bank->pmu) & ~bank->used;
 	struct pmuctl_assignment assignment;
 
 	if (!pmuctl_assign(&assignment, counters->event, group->nr_events, free))

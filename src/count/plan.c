@@ -90,7 +90,7 @@ static bool find_homes(struct pmuctl_plan *plan, struct pmuctl_group *group,
 		       u64 taken)
 {
 	struct pmuctl_planned *events = &plan->events[group->first];
-	u64 all = plan->pmu->general | plan->pmu->fixed;
+	u64 all = pmuctl_pmu_counters(plan->pmu);
 	struct pmuctl_assignment assignment;
 
 	if (!pmuctl_assign(&assignment, events, group->nr_events, all & ~taken) &&

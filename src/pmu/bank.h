@@ -45,7 +45,7 @@ struct pmuctl_bank {
 /* A PMU with nothing to take is always held, and disturbs no CPU for that. */
 static inline bool pmuctl_pmu_needs_claim(const struct pmuctl_pmu *pmu)
 {
-	return pmu->ops->claim_cpu || pmu->general || pmu->fixed;
+	return pmu->ops->claim_cpu || pmuctl_pmu_counters(pmu);
 }
 
 /* Takes the lowest counter out of a set that is not empty. */

@@ -34,7 +34,7 @@ static bool is_whole(const struct pmuctl_pmu *pmu)
 		return false;
 	if (!ops || !ops->encode || !ops->read)
 		return false;
-	if ((pmu->general || pmu->fixed) &&
+	if (pmuctl_pmu_counters(pmu) &&
 	    !(ops->select && ops->write && ops->enable && ops->disable))
 		return false;
 	return !(pmu->general & pmu->fixed) &&
@@ -64,7 +64,7 @@ static void init_bank(struct pmuctl_bank *bank, struct pmuctl_pmu *pmu)
 	bank->pmu = pmu;
 	bank->held = !pmuctl_pmu_needs_claim(pmu);
 	INIT_LIST_HEAD(&bank->contexts);
-	for (u64 slots = pmu->general | pmu->fixed; slots;) {
+	for (u64 slots = pmuctl_pmu_counters(pmu); slots;) {
 		unsigned int slot = pmuctl_take_slot(&slots);
 		u8 width = pmu->fixed & BIT_ULL(slot) ? pmu->fixed_width :
 							pmu->general_width;

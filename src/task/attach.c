@@ -12,7 +12,7 @@
 #include "task/attach.h"
 #include "task/follow.h"
 
-#define MEMBER_FLAGS	(PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT | PMUCTL_TASK_ON_EXEC)
+#define MEMBER_FLAGS	(PMUCTL_OFFSPRING_FLAGS | PMUCTL_TASK_ON_EXEC)
 
 struct attachment {
 	struct pmuctl_monitor *monitor;
@@ -161,7 +161,7 @@ static int attach_request(struct attachment *attachment, const struct pmuctl_tas
 	if (!task)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_TASK);
 
-	if (request->flags & (PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT))
+	if (request->flags & PMUCTL_OFFSPRING_FLAGS)
 		pmuctl_pool_fill(&monitor->members.pool);
 	attachment->flags = request->flags & MEMBER_FLAGS;
 	attachment->found_live_task = false;

@@ -5,8 +5,6 @@
 #include "count/monitor.h"
 #include "task/member.h"
 
-#define OFFSPRING_FLAGS	(PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT)
-
 struct hlist_head pmuctl_member_table[1 << PMUCTL_MEMBER_HASH_BITS];
 /* Taken at attach, fork, exec and exit; never in an interrupt or at a switch. */
 static DEFINE_RAW_SPINLOCK(members_lock);
@@ -23,7 +21,7 @@ static void unlink_member(struct pmuctl_member *member)
 /* A task that is named twice gets all that was asked for either time. */
 static void merge_flags(struct pmuctl_member *member, u32 flags)
 {
-	WRITE_ONCE(member->flags, ((member->flags | flags) & OFFSPRING_FLAGS) |
+	WRITE_ONCE(member->flags, ((member->flags | flags) & PMUCTL_OFFSPRING_FLAGS) |
 				  (member->flags & flags & PMUCTL_TASK_ON_EXEC));
 }
 

@@ -16,6 +16,8 @@
 #include "task/pool.h"
 
 #define PMUCTL_MEMBER_HASH_BITS	15
+/* With either of these, a member passes itself on to new tasks. */
+#define PMUCTL_OFFSPRING_FLAGS	(PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT)
 
 struct pmuctl_member {
 	struct hlist_node hashed;

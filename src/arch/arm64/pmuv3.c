@@ -10,11 +10,6 @@
 
 #include "arch/arm64/pmuv3.h"
 
-static u64 all_counters(const struct pmuctl_pmu *pmu)
-{
-	return pmu->general | pmu->fixed;
-}
-
 bool pmuctl_pmuv3_probe(struct pmuv3_model *model)
 {
 	u32 version = read_pmuver();
@@ -104,7 +99,7 @@ irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 	write_pmovsclr(overflowed);
 	/* The counters must have stopped before they are read. */
 	isb();
-	pmuctl_pmu_overflow(pmu, overflowed & all_counters(pmu), get_irq_regs());
+	pmuctl_pmu_overflow(pmu, overflowed & pmuctl_pmu_counters(pmu), get_irq_regs());
 	/* Their new values must have taken effect before they go on. */
 	isb();
 	write_control(pmu, true);
@@ -113,7 +108,7 @@ irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 
 void pmuctl_pmuv3_save(struct pmuctl_pmu *pmu, struct pmuv3_registers *saved)
 {
-	unsigned long counters = all_counters(pmu);
+	unsigned long counters = pmuctl_pmu_counters(pmu);
 	unsigned int counter;
 
 	saved->control = read_pmcr();
@@ -141,12 +136,12 @@ void pmuctl_pmuv3_reset(struct pmuctl_pmu *pmu)
 	/* perf may have left user access on. It sets it anew whenever it starts. */
 	write_pmuserenr(0);
 	write_control(pmu, true);
-	write_pmintenset(all_counters(pmu));
+	write_pmintenset(pmuctl_pmu_counters(pmu));
 }
 
 void pmuctl_pmuv3_restore(struct pmuctl_pmu *pmu, const struct pmuv3_registers *saved)
 {
-	unsigned long counters = all_counters(pmu);
+	unsigned long counters = pmuctl_pmu_counters(pmu);
 	unsigned int counter;
 
 	silence(pmu);
