@@ -93,7 +93,7 @@ static void print_results(FILE *file, const struct session *session,
 	fputs(":\n\n", file);
 	counts_print_table(file, counts);
 	fprintf(file, "\n%18.9f seconds time elapsed\n\n", (double)counts->elapsed / 1e9);
-	if (!target->whole_cpus && !target_has_tasks(target))
+	if (target_is_command(target))
 		fprintf(file, "%18.9f seconds user\n%18.9f seconds sys\n\n",
 			seconds(used->ru_utime), seconds(used->ru_stime));
 }

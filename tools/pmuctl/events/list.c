@@ -6,8 +6,7 @@
 #include "events/names.h"
 #include "util/memory.h"
 
-#define BLANKS		" \t\r\n"
-#define ALL_MODES	(PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
+#define BLANKS " \t\r\n"
 
 static bool take(const char **at, char wanted)
 {
@@ -35,7 +34,7 @@ static void include_modes(struct event_list *list, size_t index, const char *mod
 	char *name = format_string("%s%s%s", label->name, label->has_modes ? "" : ":", modes);
 
 	if (!label->has_modes)
-		event->flags |= ALL_MODES;
+		event->flags |= MODE_FLAGS;
 	if (strchr(modes, 'u'))
 		event->flags &= ~PMUCTL_EVENT_NO_USER;
 	if (strchr(modes, 'k'))

@@ -8,6 +8,8 @@
 
 #include <pmuctl.h>
 
+#define MODE_FLAGS (PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
+
 struct event_label {
 	char *name;		/* as it was typed, with its modifiers */
 	bool has_modes;

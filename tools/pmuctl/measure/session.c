@@ -57,7 +57,7 @@ static void attach_targets(struct session *session, uint32_t thread_flags)
 
 	attach(session, &target->processes, "process", family);
 	attach(session, &target->threads, "thread", thread_flags);
-	if (!target->whole_cpus && !target_has_tasks(target))
+	if (target_is_command(target))
 		attach(session, &child, "process", family | PMUCTL_TASK_ON_EXEC);
 }
 

@@ -50,6 +50,11 @@ bool target_has_tasks(const struct target *target)
 	return target->processes.nr || target->threads.nr;
 }
 
+bool target_is_command(const struct target *target)
+{
+	return !target->whole_cpus && !target_has_tasks(target);
+}
+
 void target_finish(struct target *target, char **operands)
 {
 	target->command = *operands ? operands : NULL;

@@ -41,6 +41,8 @@ void target_add_option(struct target *target, int letter, const char *value);
 /* Call it after the last option. */
 void target_finish(struct target *target, char **operands);
 bool target_has_tasks(const struct target *target);
+/* The command is what is measured, and does not merely set the duration. */
+bool target_is_command(const struct target *target);
 bool target_tasks_are_gone(const struct target *target);
 /* For a heading. */
 void target_print(FILE *file, const struct target *target);

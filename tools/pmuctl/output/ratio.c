@@ -5,9 +5,7 @@
 #include "output/ratio.h"
 #include "util/memory.h"
 
-#define MODE_FLAGS (PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
-
-static const struct {
+static const struct quotient {
 	uint64_t event;
 	uint64_t base;
 	bool percent;
@@ -53,7 +51,7 @@ static bool divide(struct ratio *ratio, double count, double base, int decimals,
 		   const char *unit)
 {
 	if (base > 0)
-		*ratio = (struct ratio){ count / base, decimals, unit, ratio->percent };
+		*ratio = (struct ratio){ count / base, decimals, unit };
 	return base > 0;
 }
 
@@ -74,7 +72,6 @@ bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio)
 	bool hardware = event->type == PMUCTL_TYPE_HARDWARE;
 	double count = exact_count(counts, index);
 
-	ratio->percent = false;
 	if (counts->values[index].state != PMUCTL_STATE_EXACT)
 		return false;
 	if (event_is_clock(event->type, event->config))
@@ -83,12 +80,17 @@ bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio)
 		return divide(ratio, count, clock_count(counts), 3, "GHz");
 
 	for (size_t i = 0; hardware && i < ARRAY_SIZE(quotients); i++) {
-		if (event->config != quotients[i].event)
+		const struct quotient *quotient = &quotients[i];
+		double base;
+
+		if (event->config != quotient->event)
 			continue;
-		ratio->percent = quotients[i].percent;
-		return divide(ratio, ratio->percent ? 100 * count : count,
-			      hardware_count(counts, quotients[i].base, event->flags & MODE_FLAGS),
-			      2, quotients[i].unit);
+		base = hardware_count(counts, quotient->base, event->flags & MODE_FLAGS);
+		if (!divide(ratio, quotient->percent ? 100 * count : count, base, 2,
+			    quotient->unit))
+			return false;
+		ratio->percent = quotient->percent;
+		return true;
 	}
 	return find_rate(ratio, count, clock_count(counts));
 }

@@ -110,7 +110,9 @@ static void add_all_processes(struct writer *writer)
 
 void existing_add_tasks(struct writer *writer, const struct target *target)
 {
-	if ((target->whole_cpus || target_has_tasks(target)) && !proc_is_ours()) {
+	if (target_is_command(target))
+		return;
+	if (!proc_is_ours()) {
 		notice("/proc is not that of this pid namespace, so running tasks will have no names; mount one that is");
 		return;
 	}

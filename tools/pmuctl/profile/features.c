@@ -44,7 +44,7 @@ static void put_u32(FILE *out, uint32_t number)
 
 static void put_string(FILE *out, const char *string)
 {
-	size_t length = strlen(string), padded = (length + 8) & ~7UL;
+	size_t length = strlen(string), padded = padded_size(length);
 
 	put_u32(out, padded);
 	fputs(string, out);

@@ -4,6 +4,7 @@
 #define PMUCTL_PROFILE_FORMAT_H
 
 #include <linux/perf_event.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define FILE_MAGIC		0x32454c4946524550ULL	/* "PERFILE2" */
@@ -25,6 +26,12 @@ enum feature {
 	FEATURE_CMDLINE		= 11,
 	FEATURE_EVENT_DESC	= 12,
 };
+
+/* A string is followed by at least one zero, up to a multiple of 8 bytes. */
+static inline size_t padded_size(size_t length)
+{
+	return (length + 8) & ~7UL;
+}
 
 struct file_section {
 	uint64_t offset;

@@ -33,9 +33,12 @@ void rings_drain(struct rings *rings, struct writer *writer, uint64_t now)
 			continue;
 		writer_add_batch(writer, records, size);
 		pmuctl_ring_consume(rings->rings[i], size);
-		writer_commit(writer);
 	}
-	if (writer->end != end_before && now - rings->round_began >= SHORTEST_ROUND_NS) {
+	if (writer->end == end_before)
+		return;
+
+	writer_commit(writer);
+	if (now - rings->round_began >= SHORTEST_ROUND_NS) {
 		writer_end_round(writer);
 		rings->round_began = now;
 	}

@@ -77,7 +77,7 @@ void writer_add_record(struct writer *writer, uint32_t type, uint16_t misc,
 		       const void *body, size_t size, const char *name, uint64_t id)
 {
 	size_t length = name ? strnlen(name, PATH_MAX - 1) : 0;
-	size_t padded = name ? (length + 8) & ~7UL : 0;
+	size_t padded = name ? padded_size(length) : 0;
 	struct trailer trailer = { .id = id };
 	struct perf_event_header header = {
 		type, misc, sizeof(header) + size + padded + sizeof(trailer)
