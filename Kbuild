@@ -4,15 +4,20 @@ obj-m := pmuctl.o
 
 pmuctl-y := src/main.o
 pmuctl-y += $(addprefix src/abi/, access.o copy.o device.o query.o refusal.o)
-pmuctl-y += $(addprefix src/count/, assign.o context.o counter.o event.o \
-	      hotplug.o monitor.o plan.o read.o site.o)
-pmuctl-y += $(addprefix src/pmu/, claim.o registry.o software.o)
+pmuctl-y += $(addprefix src/count/, assign.o context.o counter.o domain.o \
+	      event.o hotplug.o monitor.o plan.o read.o site.o)
+pmuctl-y += $(addprefix src/pmu/, claim.o perf.o registry.o software.o trial.o \
+	      watchdog.o)
 pmuctl-y += $(addprefix src/sample/, buffers.o overflow.o period.o record.o \
 	      ring.o sampler.o sideband.o throttle.o)
 pmuctl-y += $(addprefix src/task/, attach.o follow.o hooks.o member.o pool.o)
-ifdef CONFIG_ARM64
-pmuctl-$(CONFIG_ARM_PMU) += $(addprefix src/arch/arm64/, classes.o events.o \
-			      lease.o pmuv3.o)
+ifeq ($(CONFIG_ARM64)$(CONFIG_ARM_PMU),yy)
+pmuctl-y += $(addprefix src/arch/arm64/, classes.o events.o lease.o pmuv3.o)
+else ifeq ($(CONFIG_X86_64)$(CONFIG_X86_LOCAL_APIC),yy)
+pmuctl-y += $(addprefix src/arch/x86/, amd.o claim.o classes.o counters.o \
+	      cpuid.o events.o intel.o intel_cores.o nmi.o rapl.o registers.o)
+else
+pmuctl-y += src/arch/none.o
 endif
 
 ccflags-y := -I$(src)/include -I$(src)/src -I$(obj)/src

@@ -6,6 +6,7 @@
 #include "arch/arch.h"
 #include "count/hotplug.h"
 #include "count/monitor.h"
+#include "pmu/perf.h"
 #include "pmu/software.h"
 #include "sample/sideband.h"
 #include "sample/throttle.h"
@@ -19,22 +20,13 @@ static const struct {
 	{ pmuctl_sideband_init, pmuctl_sideband_exit },
 	{ pmuctl_monitors_init, pmuctl_monitors_exit },
 	{ pmuctl_hooks_init, pmuctl_hooks_exit },
+	{ pmuctl_perf_init, pmuctl_perf_exit },
 	{ pmuctl_hotplug_init, pmuctl_hotplug_exit },
 	/* Before the hardware, whose counts then leave its bookkeeping out. */
 	{ pmuctl_software_init, pmuctl_software_exit },
 	{ pmuctl_arch_init, pmuctl_arch_exit },
 	{ pmuctl_device_init, pmuctl_device_exit },
 };
-
-/* Without a hardware driver, the software PMU is the only one. */
-int __weak pmuctl_arch_init(void)
-{
-	return 0;
-}
-
-void __weak pmuctl_arch_exit(void)
-{
-}
 
 static void exit_parts(unsigned int nr)
 {

@@ -21,6 +21,10 @@
 #define PMUCTL_ENCODING_CLOCK		BIT(0)
 /* Its count cannot tell user from kernel mode, and reveals neither. */
 #define PMUCTL_ENCODING_MODELESS	BIT(1)
+/* It reveals or affects more than the target, and so needs privilege. */
+#define PMUCTL_ENCODING_SHARED		BIT(2)
+/* It occupies the next counter too, which is selected with config1 as config. */
+#define PMUCTL_ENCODING_PAIRED		BIT(3)
 
 struct pmuctl_bank;
 struct pmuctl_pmu;
@@ -29,32 +33,72 @@ struct pt_regs;
 /**
  * struct pmuctl_encoding - an event as its driver will program it
  * @config: the driver's own
+ * @config1: likewise
  * @counters: those that can count it; 0 if it runs freely and needs none
+ * @max_period: the farthest from an overflow that it can be written; 0 if that
+ *	is half of the counter's range
+ * @period_mask: low bits that must be clear in what is written
  * @min_period: the shortest period that it can sample; 0 means 1
  * @flags: PMUCTL_ENCODING_*
  */
 struct pmuctl_encoding {
 	u64 config;
+	u64 config1;
 	u64 counters;
+	u64 max_period;
+	u32 period_mask;
 	u32 min_period;
 	u32 flags;
 };
 
 /**
+ * struct pmuctl_named_event - a raw event that users can ask for by name
+ * @name: shorter than PMUCTL_NAME_SIZE
+ * @unit: likewise. Optional.
+ * @config: for struct pmuctl_event
+ * @scale_numerator: a count is this many units,
+ * @scale_denominator: divided by this. Neither is 0.
+ */
+struct pmuctl_named_event {
+	const char *name;
+	const char *unit;
+	u64 config;
+	u64 scale_numerator;
+	u64 scale_denominator;
+};
+
+/**
+ * struct pmuctl_obstacle - what stands in the way of a claim
+ * @reason: PMUCTL_REASON_NONE if nothing does
+ * @detail: as the reason defines it
+ * @holders: pids in the caller's namespace, then zeros
+ */
+struct pmuctl_obstacle {
+	enum pmuctl_reason reason;
+	u64 detail;
+	pid_t holders[PMUCTL_MAX_HOLDERS];
+};
+
+/**
  * struct pmuctl_pmu_ops - a driver's operations
  * @encode: translate an event, or say why not. It must not touch hardware.
- * @find_obstacle: fill in what stands in the way of a claim. The core asks
- *	before it claims, and again after a failure. Optional.
- * @claim_cpu: take one CPU's counters and leave them disabled. Optional.
+ * @find_obstacle: fill in what stands in the way of a claim. The core asks when
+ *	a user does, and after a claim has failed. Optional.
+ * @claim: take what all the PMU's CPUs share, before any of them. Optional.
+ * @release: give that back, after them. Optional.
+ * @claim_cpu: take one CPU's counters and leave them disabled. Both claims give
+ *	-EBUSY if someone else has the hardware. Optional.
  * @release_cpu: give them back as they were found. Optional.
  * @select: make a disabled counter count this event.
  * @write: set a counter. The value fits its width.
  * @read: a counter's value or, for an event that needs no counter, the event's
- *	own, in 64 bits.
+ *	own: in 64 bits, or in shared_width if the scope is wider than the CPU.
  * @enable: start a set of counters, with an interrupt at overflow.
  * @disable: stop them.
+ * @audit: check that these enabled counters are still as they were programmed,
+ *	and pass those that are not to pmuctl_pmu_spoil(). Optional.
  *
- * The first four may sleep, and run on any CPU; the two that name a CPU run
+ * The first six may sleep, and run on any CPU; the two that name a CPU run
  * with hotplug held off. The others run on a claimed CPU with interrupts off,
  * perhaps in an NMI, and never nest. A PMU with no counters has only @read of
  * those.
@@ -65,7 +109,9 @@ struct pmuctl_pmu_ops {
 				     enum pmuctl_target target,
 				     struct pmuctl_encoding *encoding);
 	void (*find_obstacle)(struct pmuctl_pmu *pmu,
-			      struct pmuctl_refusal *obstacle);
+			      struct pmuctl_obstacle *obstacle);
+	int (*claim)(struct pmuctl_pmu *pmu);
+	void (*release)(struct pmuctl_pmu *pmu);
 	int (*claim_cpu)(struct pmuctl_pmu *pmu, unsigned int cpu);
 	void (*release_cpu)(struct pmuctl_pmu *pmu, unsigned int cpu);
 
@@ -76,6 +122,7 @@ struct pmuctl_pmu_ops {
 		    const struct pmuctl_encoding *encoding);
 	void (*enable)(struct pmuctl_pmu *pmu, u64 counters);
 	void (*disable)(struct pmuctl_pmu *pmu, u64 counters);
+	void (*audit)(struct pmuctl_pmu *pmu, u64 counters);
 };
 
 /**
@@ -87,11 +134,16 @@ struct pmuctl_pmu_ops {
  * @owner: the module that is pinned while the PMU is claimed
  * @ops: the driver
  * @cpus: those that it serves
- * @scope: only PMUCTL_SCOPE_CPU is accepted
+ * @scope: the CPU, the die or the package. With the last two it has no counters,
+ *	and any CPU of a domain reads that domain's values.
+ * @events: those that it has names for. Optional.
+ * @nr_events: how many
  * @general: the counters for any event
  * @fixed: the counters for one event each
  * @general_width: their width in bits: 16 to 64, or 64 with no interrupt
  * @fixed_width: likewise
+ * @shared_width: for a wider scope than the CPU, the values' width: 16 to 64
+ * @wrap_ms: and the least time in which one of them can wrap; 0 if none can
  * @core: the core's; a driver leaves it alone
  */
 struct pmuctl_pmu {
@@ -103,10 +155,14 @@ struct pmuctl_pmu {
 	const struct pmuctl_pmu_ops *ops;
 	const struct cpumask *cpus;
 	enum pmuctl_scope scope;
+	const struct pmuctl_named_event *events;
+	u32 nr_events;
 	u64 general;
 	u64 fixed;
 	u8 general_width;
 	u8 fixed_width;
+	u8 shared_width;
+	u32 wrap_ms;
 
 	struct {
 		struct pmuctl_bank __percpu *banks;
@@ -114,6 +170,9 @@ struct pmuctl_pmu {
 		struct list_head claimed;
 		u32 id;
 		u32 nr_claims;
+		bool tried;
+		u32 dead_events;
+		u64 dead_counters;
 	} core;
 };
 
@@ -139,6 +198,9 @@ void pmuctl_pmu_unregister(struct pmuctl_pmu *pmu);
  */
 void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters,
 			 struct pt_regs *regs);
+
+/* Report that someone else has disturbed these counters of this CPU. Safe in an NMI. */
+void pmuctl_pmu_spoil(struct pmuctl_pmu *pmu, u64 counters);
 
 /* Bracket a time in which this CPU's registers are lost; interrupts are off. */
 void pmuctl_pmu_suspend(struct pmuctl_pmu *pmu);

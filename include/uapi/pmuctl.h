@@ -38,6 +38,7 @@
 #define PMUCTL_IOC_RESET	_IO(PMUCTL_IOC_TYPE, 0x46) /* 0 */
 #define PMUCTL_IOC_READ		_IO(PMUCTL_IOC_TYPE, 0x47) /* pmuctl_read */
 #define PMUCTL_IOC_READ_LEDGER	_IO(PMUCTL_IOC_TYPE, 0x48) /* pmuctl_read */
+#define PMUCTL_IOC_EVENT_INFO	_IO(PMUCTL_IOC_TYPE, 0x49) /* pmuctl_event_info */
 
 /*
  * Refusals
@@ -99,7 +100,7 @@ enum pmuctl_reason {
 	PMUCTL_REASON_LOCKDOWN		= 25,
 	/* ESRCH: there is no such task, or it has exited */
 	PMUCTL_REASON_NO_TASK		= 26,
-	/* EBUSY: perf has the counters; detail is its pid for the caller, or 0 */
+	/* EBUSY: perf has the counters; detail is the first of PMU_INFO's holders */
 	PMUCTL_REASON_PERF_BUSY		= 27,
 	/* EIO: the driver could not claim its PMU; detail is its errno */
 	PMUCTL_REASON_CLAIM_FAILED	= 28,
@@ -107,6 +108,16 @@ enum pmuctl_reason {
 	PMUCTL_REASON_NO_HOOK		= 29,
 	/* ERANGE: over detail events of unprivileged monitors on one task */
 	PMUCTL_REASON_BUSY_TASK		= 30,
+	/* EBUSY: the NMI watchdog has the counters; detail is why parking failed */
+	PMUCTL_REASON_WATCHDOG_BUSY	= 31,
+	/* EBUSY: firmware, or a tool that writes registers, counts on CPU detail */
+	PMUCTL_REASON_FIRMWARE_BUSY	= 32,
+	/* ENODEV: its counters were tried at the first claim, and stood still */
+	PMUCTL_REASON_NOT_COUNTING	= 33,
+	/* EOPNOTSUPP: on this model, the driver does not know where it can count */
+	PMUCTL_REASON_UNKNOWN_MODEL	= 34,
+	/* EACCES: the event reaches past the target, which needs the right to CPUs */
+	PMUCTL_REASON_SHARED_DENIED	= 35,
 };
 
 #define PMUCTL_NO_INDEX		(-1)
@@ -127,6 +138,8 @@ struct pmuctl_refusal {
 #define PMUCTL_RIGHT_CPUS	(1U << 1)	/* may measure whole CPUs */
 #define PMUCTL_RIGHT_ANY_TASK	(1U << 2)	/* attaches without proof */
 
+#define PMUCTL_STATUS_WATCHDOG_PARKED (1U << 0)
+
 #define PMUCTL_NAME_SIZE	32
 
 struct pmuctl_info {
@@ -142,6 +155,8 @@ struct pmuctl_info {
 	__u32 max_tasks;	/* alive in a monitor */
 	__u32 max_ring_pages;
 	__u32 max_sample_rate;	/* a second, on a CPU; more is throttled */
+	__u32 status;
+	__u32 reserved;
 };
 
 /*
@@ -149,6 +164,11 @@ struct pmuctl_info {
  * passed in, or gives ENOENT. Start at 0 and pass id + 1 to list them all.
  *
  * A set of CPUs is an array of bytes, with CPU n at bit n % 8 of byte n / 8.
+ *
+ * A PMU with a wider scope than the CPU counts once in each domain that holds
+ * one of the monitor's CPUs. It counts all that happens there while the monitor
+ * is started, even if the target is tasks. By CPU, a domain's value is in the
+ * row of one of those CPUs.
  */
 enum pmuctl_scope {			/* which CPUs share one count */
 	PMUCTL_SCOPE_CPU		= 0,
@@ -162,6 +182,8 @@ enum pmuctl_scope {			/* which CPUs share one count */
 #define PMUCTL_PMU_CORE		(1U << 0)	/* takes the generic events */
 #define PMUCTL_PMU_SOFTWARE	(1U << 1)	/* takes the software events */
 #define PMUCTL_PMU_INTERRUPTS	(1U << 2)	/* its counters can sample */
+
+#define PMUCTL_MAX_HOLDERS	16
 
 struct pmuctl_pmu_info {
 	__u32 size;
@@ -178,6 +200,25 @@ struct pmuctl_pmu_info {
 	__u16 nr_fixed;		/* counters for one event each */
 	__u16 fixed_width;
 	struct pmuctl_refusal obstacle;	/* what a claim would meet now */
+	/* For PERF_BUSY: the processes that the caller can see, then zeros */
+	__s32 holders[PMUCTL_MAX_HOLDERS];
+};
+
+/*
+ * EVENT_INFO: describes one of the events that a PMU has its own name for, or
+ * gives ENOENT. Count index up from 0 to list them all.
+ */
+struct pmuctl_event_info {
+	__u32 size;
+	__u32 pmu;		/* in */
+	__u32 index;		/* in */
+	__u32 type;		/* with config, for struct pmuctl_event */
+	__u64 config;
+	/* A count times scale_numerator / scale_denominator is in unit. */
+	__u64 scale_numerator;
+	__u64 scale_denominator;
+	char name[PMUCTL_NAME_SIZE];
+	char unit[PMUCTL_NAME_SIZE];	/* may be empty */
 };
 
 /*
@@ -201,7 +242,7 @@ enum pmuctl_type {
 #define PMUCTL_EVENT_GROUPED	(1U << 2)
 /* period is in samples for each second that the target runs. */
 #define PMUCTL_EVENT_FREQUENCY	(1U << 3)
-/* On NO_PMU or NO_EVENT, go on and read the event as UNSUPPORTED. */
+/* On NO_PMU, NO_EVENT or NOT_COUNTING, go on and read the event as UNSUPPORTED. */
 #define PMUCTL_EVENT_OPTIONAL	(1U << 4)
 
 struct pmuctl_event {
@@ -223,6 +264,11 @@ enum pmuctl_target {
 #define PMUCTL_CONFIG_CHECK	(1U << 0)
 /* Write MMAP2, COMM, FORK and EXIT records, also while stopped. */
 #define PMUCTL_CONFIG_SIDEBAND	(1U << 1)
+/*
+ * If the NMI watchdog holds the counters, turn it off until the last monitor
+ * has given them back. The opener must be allowed to write its sysctl.
+ */
+#define PMUCTL_CONFIG_PARK_WATCHDOG (1U << 2)
 
 /* What a sample holds. The values and the layout are those of PERF_SAMPLE_*. */
 #define PMUCTL_SAMPLE_IP	(1ULL << 0)

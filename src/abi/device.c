@@ -93,6 +93,8 @@ static int dispatch(struct pmuctl_monitor *monitor, unsigned int command,
 		return pmuctl_query_info(&monitor->opener, pointer);
 	case PMUCTL_IOC_PMU_INFO:
 		return pmuctl_query_pmu(pointer);
+	case PMUCTL_IOC_EVENT_INFO:
+		return pmuctl_query_event(pointer);
 	case PMUCTL_IOC_CONFIGURE:
 		return ioctl_configure(monitor, pointer);
 	case PMUCTL_IOC_ATTACH:

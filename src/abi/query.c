@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <linux/nospec.h>
 #include <linux/uaccess.h>
 
 #include "abi/copy.h"
 #include "abi/query.h"
-#include "abi/refusal.h"
 #include "bounds.h"
 #include "pmu/claim.h"
 #include "pmu/registry.h"
+#include "pmu/watchdog.h"
 #include "sample/record.h"
 #include "task/hooks.h"
 
@@ -37,12 +38,16 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 		info.features |= PMUCTL_FEATURE_TASKS;
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_SIDEBAND))
 		info.features |= PMUCTL_FEATURE_SIDEBAND;
+	if (pmuctl_watchdog_is_parked())
+		info.status |= PMUCTL_STATUS_WATCHDOG_PARKED;
 
 	return copy_to_user(argument, &info, sizeof(info)) ? -EFAULT : 0;
 }
 
 static void describe_pmu(struct pmuctl_pmu *pmu, struct pmuctl_pmu_info *info)
 {
+	struct pmuctl_obstacle obstacle;
+
 	info->id = pmu->core.id;
 	info->flags = pmu->flags;
 	strscpy_pad(info->name, pmu->name, sizeof(info->name));
@@ -53,8 +58,12 @@ static void describe_pmu(struct pmuctl_pmu *pmu, struct pmuctl_pmu_info *info)
 	info->general_width = pmu->general_width;
 	info->nr_fixed = hweight64(pmu->fixed);
 	info->fixed_width = pmu->fixed_width;
-	pmuctl_refusal_clear(&info->obstacle);
-	pmuctl_claim_check(pmu, &info->obstacle);
+
+	pmuctl_claim_find_obstacle(pmu, &obstacle);
+	info->obstacle = (struct pmuctl_refusal){
+		obstacle.reason, PMUCTL_NO_INDEX, obstacle.detail
+	};
+	memcpy(info->holders, obstacle.holders, sizeof(info->holders));
 }
 
 static int describe_next_pmu(struct pmuctl_pmu_info *info, struct cpumask *cpus)
@@ -93,4 +102,36 @@ int pmuctl_query_pmu(struct pmuctl_pmu_info __user *argument)
 
 	free_cpumask_var(cpus);
 	return err;
+}
+
+static int describe_event(struct pmuctl_event_info *info)
+{
+	const struct pmuctl_pmu *pmu;
+
+	guard(mutex)(&pmuctl_registry_lock);
+	pmuctl_for_each_pmu(pmu) {
+		const struct pmuctl_named_event *event;
+
+		if (pmu->core.id != info->pmu || info->index >= pmu->nr_events)
+			continue;
+		event = &pmu->events[array_index_nospec(info->index, pmu->nr_events)];
+		info->type = PMUCTL_TYPE_RAW;
+		info->config = event->config;
+		info->scale_numerator = event->scale_numerator;
+		info->scale_denominator = event->scale_denominator;
+		strscpy_pad(info->name, event->name, sizeof(info->name));
+		strscpy_pad(info->unit, event->unit ?: "", sizeof(info->unit));
+		return 0;
+	}
+	return -ENOENT;
+}
+
+int pmuctl_query_event(struct pmuctl_event_info __user *argument)
+{
+	struct pmuctl_event_info info;
+	int err = pmuctl_copy_argument(&info, sizeof(info), argument) ?: describe_event(&info);
+
+	if (err)
+		return err;
+	return copy_to_user(argument, &info, sizeof(info)) ? -EFAULT : 0;
 }

@@ -2,6 +2,17 @@
 #ifndef PMUCTL_ARCH_H
 #define PMUCTL_ARCH_H
 
+#include <uapi/linux/perf_event.h>
+
+#define PMUCTL_CACHE_LOAD	PERF_COUNT_HW_CACHE_OP_READ
+#define PMUCTL_CACHE_STORE	PERF_COUNT_HW_CACHE_OP_WRITE
+#define PMUCTL_CACHE_PREFETCH	PERF_COUNT_HW_CACHE_OP_PREFETCH
+
+/* The config of a PMUCTL_TYPE_CACHE event. */
+#define PMUCTL_CACHE_CONFIG(cache, operation, result) \
+	(PERF_COUNT_HW_CACHE_##cache | PMUCTL_CACHE_##operation << 8 | \
+	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
+
 /* Registers the machine's PMUs. Finding none is no error. */
 int pmuctl_arch_init(void);
 void pmuctl_arch_exit(void);

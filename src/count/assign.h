@@ -7,6 +7,7 @@
 /* Which event of a group each hardware counter goes to. */
 struct pmuctl_assignment {
 	u64 slots;
+	u64 seconds;				/* occupied by the pairs in slots */
 	u16 event[PMUCTL_MAX_COUNTERS];		/* valid for those in slots */
 };
 

@@ -57,7 +57,7 @@ static noinline bool find_other_slots(struct pmuctl_context *context,
 	if (!pmuctl_assign(&assignment, counters->event, group->nr_events, free))
 		return false;
 
-	*slots = assignment.slots;
+	*slots = assignment.slots | assignment.seconds;
 	while (assignment.slots) {
 		unsigned int slot = pmuctl_take_slot(&assignment.slots);
 
@@ -107,6 +107,34 @@ static void disable_slots(struct pmuctl_bank *bank, u64 slots)
 	if (slots)
 		bank->pmu->ops->disable(bank->pmu, slots);
 }
+
+static void audit_slots(struct pmuctl_bank *bank, u64 slots)
+{
+	if (slots && bank->pmu->ops->audit)
+		bank->pmu->ops->audit(bank->pmu, slots);
+}
+
+/* After the counters have been read, and before the slots change hands. */
+static void collect_spoils(struct pmuctl_bank *bank, u64 slots)
+{
+	slots &= atomic64_read(&bank->spoiled);
+	if (likely(!slots))
+		return;
+
+	atomic64_andnot(slots, &bank->spoiled);
+	bank->selected &= ~slots;
+	while (slots) {
+		struct pmuctl_slot *slot = &bank->slots[pmuctl_take_slot(&slots)];
+
+		(slot->counter ?: slot[-1].counter)->nr_spoils++;
+	}
+}
+
+void pmuctl_pmu_spoil(struct pmuctl_pmu *pmu, u64 counters)
+{
+	atomic64_or(counters, &this_cpu_ptr(pmu->core.banks)->spoiled);
+}
+EXPORT_SYMBOL_GPL(pmuctl_pmu_spoil);
 
 static void begin_wait(struct pmuctl_context *context, u32 group, u64 now)
 {
@@ -161,6 +189,7 @@ void pmuctl_context_update(struct pmuctl_context *context, u64 now)
 {
 	const struct pmuctl_plan *plan = context->plan;
 
+	audit_slots(context->bank, context->slots);
 	for (u32 i = 0; i < plan->nr_groups; i++) {
 		const struct pmuctl_group *group = &plan->groups[i];
 
@@ -171,30 +200,40 @@ void pmuctl_context_update(struct pmuctl_context *context, u64 now)
 		for (u32 j = 0; j < group->nr_events; j++)
 			pmuctl_counter_update(&context->counters[group->first + j]);
 	}
+	collect_spoils(context->bank, context->slots);
 }
 
+/* Stops the groups that are not waiting. */
 static void vacate_slots(struct pmuctl_context *context)
 {
-	disable_slots(context->bank, context->slots);
-	context->bank->used &= ~context->slots;
+	const struct pmuctl_plan *plan = context->plan;
+	struct pmuctl_bank *bank = context->bank;
+
+	audit_slots(bank, context->slots);
+	disable_slots(bank, context->slots);
+	for (u32 i = 0; i < plan->nr_groups; i++) {
+		if (!context->waits[i].waiting)
+			stop_group(context, &plan->groups[i]);
+	}
+	collect_spoils(bank, context->slots);
+	bank->used &= ~context->slots;
 	context->slots = 0;
 }
 
 void pmuctl_context_stop(struct pmuctl_context *context, u64 now)
 {
-	const struct pmuctl_plan *plan = context->plan;
 	bool frees_slots = context->slots;
 
 	vacate_slots(context);
-	for (u32 i = 0; i < plan->nr_groups; i++) {
+	list_del(&context->node);
+	if (likely(!context->bank->nr_waiting))
+		return;
+
+	for (u32 i = 0; i < context->plan->nr_groups; i++) {
 		if (context->waits[i].waiting)
 			end_wait(context, i, now);
-		else
-			stop_group(context, &plan->groups[i]);
 	}
-	list_del(&context->node);
-
-	if (unlikely(context->bank->nr_waiting) && frees_slots)
+	if (frees_slots)
 		admit_waiting(context->bank, now);
 }
 
@@ -202,6 +241,7 @@ void pmuctl_bank_open(struct pmuctl_bank *bank)
 {
 	bank->held = true;
 	bank->selected = 0;
+	atomic64_set(&bank->spoiled, 0);
 	admit_waiting(bank, local_clock());
 }
 
@@ -214,10 +254,8 @@ void pmuctl_bank_close(struct pmuctl_bank *bank)
 	list_for_each_entry(context, &bank->contexts, node) {
 		vacate_slots(context);
 		for (u32 i = 0; i < context->plan->nr_groups; i++) {
-			if (context->waits[i].waiting)
-				continue;
-			stop_group(context, &context->plan->groups[i]);
-			begin_wait(context, i, now);
+			if (!context->waits[i].waiting)
+				begin_wait(context, i, now);
 		}
 	}
 	bank->held = false;
@@ -227,22 +265,24 @@ void pmuctl_bank_close(struct pmuctl_bank *bank)
 void pmuctl_pmu_suspend(struct pmuctl_pmu *pmu)
 {
 	struct pmuctl_bank *bank = this_cpu_ptr(pmu->core.banks);
+	struct pmuctl_counter *counter;
 
 	guard(pmuctl_section)();
 	disable_slots(bank, bank->used);
-	for (u64 slots = bank->used; slots;)
-		pmuctl_counter_update(bank->slots[pmuctl_take_slot(&slots)].counter);
+	pmuctl_for_each_counter(counter, bank, bank->used)
+		pmuctl_counter_update(counter);
 }
 EXPORT_SYMBOL_GPL(pmuctl_pmu_suspend);
 
 void pmuctl_pmu_resume(struct pmuctl_pmu *pmu)
 {
 	struct pmuctl_bank *bank = this_cpu_ptr(pmu->core.banks);
+	struct pmuctl_counter *counter;
 
 	guard(pmuctl_section)();
 	bank->selected = 0;
-	for (u64 slots = bank->used; slots;)
-		pmuctl_counter_start(bank->slots[pmuctl_take_slot(&slots)].counter, bank);
+	pmuctl_for_each_counter(counter, bank, bank->used)
+		pmuctl_counter_start(counter, bank);
 	enable_slots(bank, bank->used);
 }
 EXPORT_SYMBOL_GPL(pmuctl_pmu_resume);

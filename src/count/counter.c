@@ -5,8 +5,10 @@
 /* Arranges the next interrupt. What was counted since the last update is lost. */
 void pmuctl_counter_arm(struct pmuctl_counter *counter)
 {
+	const struct pmuctl_encoding *encoding = &counter->event->encoding;
 	struct pmuctl_sampler *sampler = counter->sampler;
 	struct pmuctl_pmu *pmu = counter->event->pmu;
+	u64 distance = encoding->max_period ?: U64_MAX;
 
 	if (pmuctl_counter_runs_freely(counter)) {
 		if (sampler)
@@ -14,9 +16,24 @@ void pmuctl_counter_arm(struct pmuctl_counter *counter)
 		return;
 	}
 
-	counter->raw = pmuctl_wrap_preload(sampler ? pmuctl_sampler_distance(sampler) :
-					   U64_MAX, counter->mask);
+	if (sampler)
+		distance = min(distance, pmuctl_sampler_distance(sampler));
+	counter->raw = pmuctl_wrap_preload(distance, counter->mask) & ~(u64)encoding->period_mask;
 	pmu->ops->write(pmu, counter->slot, counter->raw);
+}
+
+static void select_slot(struct pmuctl_bank *bank, unsigned int number,
+			const struct pmuctl_encoding *encoding)
+{
+	struct pmuctl_slot *slot = &bank->slots[number];
+
+	if (bank->selected & BIT_ULL(number) && slot->config == encoding->config &&
+	    slot->config1 == encoding->config1)
+		return;
+	bank->pmu->ops->select(bank->pmu, number, encoding);
+	bank->selected |= BIT_ULL(number);
+	slot->config = encoding->config;
+	slot->config1 = encoding->config1;
 }
 
 static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
@@ -24,13 +41,15 @@ static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank
 	const struct pmuctl_encoding *encoding = &counter->event->encoding;
 	struct pmuctl_slot *slot = &bank->slots[counter->slot];
 
+	if (unlikely(encoding->flags & PMUCTL_ENCODING_PAIRED)) {
+		struct pmuctl_encoding second = { .config = encoding->config1 };
+
+		slot[1].counter = NULL;
+		select_slot(bank, counter->slot + 1, &second);
+	}
 	slot->counter = counter;
 	counter->mask = slot->mask;
-	if (bank->selected & BIT_ULL(counter->slot) && slot->config == encoding->config)
-		return;
-	bank->pmu->ops->select(bank->pmu, counter->slot, encoding);
-	bank->selected |= BIT_ULL(counter->slot);
-	slot->config = encoding->config;
+	select_slot(bank, counter->slot, encoding);
 }
 
 /* The caller has chosen the slot, and enables it afterwards. */

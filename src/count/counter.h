@@ -13,6 +13,7 @@ struct pmuctl_counter {
 	u64 count;
 	u64 raw;			/* the register when count was right */
 	u64 mask;
+	u32 nr_spoils;
 	u8 slot;
 };
 

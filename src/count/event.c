@@ -5,6 +5,7 @@
 #include "bounds.h"
 #include "count/event.h"
 #include "pmu/registry.h"
+#include "pmu/trial.h"
 
 #define MODE_FLAGS	(PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
 #define KNOWN_FLAGS	(MODE_FLAGS | PMUCTL_EVENT_GROUPED | \
@@ -21,6 +22,23 @@ bool pmuctl_event_is_for(const struct pmuctl_event *event,
 	if (event->pmu)
 		return event->pmu == pmu->core.id;
 	return software || pmu->flags & PMUCTL_PMU_CORE;
+}
+
+enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
+				       const struct pmuctl_pmu *pmu, enum pmuctl_target target,
+				       struct pmuctl_encoding *encoding)
+{
+	enum pmuctl_reason reason;
+
+	if (pmuctl_trial_found_dead(pmu))
+		return PMUCTL_REASON_NOT_COUNTING;
+	reason = pmu->ops->encode(pmu, event, target, encoding);
+	/* A domain's count is everyone's, and no timer samples it. */
+	if (pmu->scope != PMUCTL_SCOPE_CPU) {
+		encoding->flags |= PMUCTL_ENCODING_SHARED;
+		encoding->flags &= ~PMUCTL_ENCODING_CLOCK;
+	}
+	return reason ?: pmuctl_trial_apply(pmu, event, encoding);
 }
 
 static int check_fields(const struct pmuctl_event *event, bool first,
@@ -55,6 +73,9 @@ static int check_modes(const struct pmuctl_event *event,
 		       const struct pmuctl_encoding *encoding, u32 rights,
 		       struct pmuctl_refusal *refusal)
 {
+	if (encoding->flags & PMUCTL_ENCODING_SHARED && !(rights & PMUCTL_RIGHT_CPUS))
+		return pmuctl_refuse(refusal, PMUCTL_REASON_SHARED_DENIED);
+
 	/* Its samples could be sorted by mode, but its count cannot. */
 	if (encoding->flags & PMUCTL_ENCODING_MODELESS && !event->period)
 		return event->flags & MODE_FLAGS ?
@@ -97,6 +118,7 @@ static int check_pmus(struct pmuctl_listed *listed,
 	const struct cpumask *cpus = NULL;
 	struct pmuctl_pmu *pmu;
 
+	listed->cpus = NULL;
 	pmuctl_for_each_pmu(pmu) {
 		struct pmuctl_encoding encoding = {};
 		enum pmuctl_reason reason;
@@ -104,7 +126,7 @@ static int check_pmus(struct pmuctl_listed *listed,
 
 		if (!pmuctl_event_is_for(event, pmu, request->cpus))
 			continue;
-		reason = pmu->ops->encode(pmu, event, request->target, &encoding);
+		reason = pmuctl_event_encode(event, pmu, request->target, &encoding);
 		if (reason)
 			return pmuctl_refuse(refusal, reason);
 		err = check_sampling(event, &encoding, pmu, refusal) ?:
@@ -112,6 +134,7 @@ static int check_pmus(struct pmuctl_listed *listed,
 		if (err)
 			return err;
 		cpus = event->pmu ? pmu->cpus : cpu_possible_mask;
+		listed->in_domains = pmu->scope != PMUCTL_SCOPE_CPU;
 	}
 
 	listed->cpus = cpus;
@@ -122,7 +145,8 @@ static bool may_go_without(const struct pmuctl_event *event,
 			   enum pmuctl_reason reason)
 {
 	return event->flags & PMUCTL_EVENT_OPTIONAL &&
-	       (reason == PMUCTL_REASON_NO_PMU || reason == PMUCTL_REASON_NO_EVENT);
+	       (reason == PMUCTL_REASON_NO_PMU || reason == PMUCTL_REASON_NO_EVENT ||
+		reason == PMUCTL_REASON_NOT_COUNTING);
 }
 
 int pmuctl_events_check(struct pmuctl_request *request, u32 rights,

@@ -10,6 +10,7 @@ struct pmuctl_listed {
 	struct pmuctl_event request;
 	/* Where it is meant to count; NULL if it is unsupported. */
 	const struct cpumask *cpus;
+	bool in_domains;		/* and not in sites */
 };
 
 /* What a monitor is to measure. */
@@ -23,7 +24,11 @@ struct pmuctl_request {
 
 bool pmuctl_event_is_for(const struct pmuctl_event *event,
 			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus);
-/* Needs the registry's lock. Fills in each event's cpus. */
+/* The driver's encoding, with what the core knows of the PMU. */
+enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
+				       const struct pmuctl_pmu *pmu, enum pmuctl_target target,
+				       struct pmuctl_encoding *encoding);
+/* Needs the registry's lock. Fills in where each event counts. */
 int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 			struct pmuctl_refusal *refusal);
 

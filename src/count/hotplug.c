@@ -2,6 +2,7 @@
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 
+#include "count/domain.h"
 #include "count/hotplug.h"
 #include "count/monitor.h"
 #include "count/section.h"
@@ -54,6 +55,7 @@ static void visit_sites(unsigned int cpu, void (*act)(struct pmuctl_site *))
 static int cpu_came_online(unsigned int cpu)
 {
 	pmuctl_claims_add_cpu(cpu);
+	pmuctl_domains_add_cpu(cpu);
 	visit_sites(cpu, pmuctl_site_arrive);
 	return 0;
 }
@@ -61,6 +63,7 @@ static int cpu_came_online(unsigned int cpu)
 static int cpu_goes_offline(unsigned int cpu)
 {
 	visit_sites(cpu, pmuctl_site_depart);
+	pmuctl_domains_remove_cpu(cpu);
 	pmuctl_claims_remove_cpu(cpu);
 	return 0;
 }

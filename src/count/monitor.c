@@ -6,6 +6,7 @@
 #include "abi/copy.h"
 #include "abi/refusal.h"
 #include "bounds.h"
+#include "count/domain.h"
 #include "count/hotplug.h"
 #include "count/monitor.h"
 #include "count/section.h"
@@ -14,6 +15,9 @@
 #include "sample/buffers.h"
 #include "sample/sideband.h"
 #include "task/hooks.h"
+
+#define KNOWN_FLAGS	(PMUCTL_CONFIG_CHECK | PMUCTL_CONFIG_SIDEBAND | \
+			 PMUCTL_CONFIG_PARK_WATCHDOG)
 
 struct workqueue_struct *pmuctl_workqueue;
 
@@ -57,7 +61,7 @@ static int check_config(const struct pmuctl_monitor *monitor,
 {
 	struct pmuctl_refusal *refusal = &config->refusal;
 
-	if (config->flags & ~(PMUCTL_CONFIG_CHECK | PMUCTL_CONFIG_SIDEBAND) ||
+	if (config->flags & ~KNOWN_FLAGS ||
 	    config->sample_fields & ~PMUCTL_SAMPLE_FIELDS ||
 	    (config->target != PMUCTL_TARGET_CPUS &&
 	     config->target != PMUCTL_TARGET_TASKS))
@@ -99,19 +103,30 @@ static int copy_request(struct pmuctl_request *request, struct pmuctl_config *co
 				   &config->refusal);
 }
 
-/* Under one hold of the lock, so that no planned PMU can leave unclaimed. */
-static int plan_and_claim(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
+static int try_plan_and_claim(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
 {
+	bool may_park = config->flags & PMUCTL_CONFIG_PARK_WATCHDOG;
 	struct pmuctl_refusal *refusal = &config->refusal;
 	int err;
 
-	guard(mutex)(&pmuctl_registry_lock);
 	err = pmuctl_events_check(&monitor->request, monitor->opener.rights, refusal) ?:
 	      pmuctl_buffers_check(&monitor->request, config) ?:
 	      pmuctl_plans_make(&monitor->plans, &monitor->request, refusal);
 	if (err || config->flags & PMUCTL_CONFIG_CHECK)
 		return err;
-	return pmuctl_plans_claim(&monitor->plans, refusal);
+	return pmuctl_plans_claim(&monitor->plans, may_park ? &monitor->opener : NULL, refusal);
+}
+
+/* Under one hold of the lock, so that no planned PMU can leave unclaimed. */
+static int plan_and_claim(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
+{
+	int err;
+
+	guard(mutex)(&pmuctl_registry_lock);
+	/* Each PMU has one trial, and so causes at most one more round. */
+	while ((err = try_plan_and_claim(monitor, config)) == -EAGAIN)
+		pmuctl_plans_free(&monitor->plans);
+	return err;
 }
 
 static void release_pmus(struct pmuctl_monitor *monitor)
@@ -189,6 +204,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 	monitor->sample_fields = config->sample_fields;
 	monitor->sideband = config->flags & PMUCTL_CONFIG_SIDEBAND;
 	err = create_sites(monitor, &config->refusal) ?:
+	      pmuctl_domains_create(monitor, &config->refusal) ?:
 	      pmuctl_buffers_create(monitor, config) ?:
 	      get_hooks(monitor, &config->refusal);
 	if (err)
@@ -204,6 +220,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 
 release:
 	pmuctl_buffers_uncharge(monitor);
+	pmuctl_domains_destroy(monitor);
 	release_pmus(monitor);
 free:
 	free_configuration(monitor);
@@ -229,6 +246,10 @@ void pmuctl_monitor_set_state(struct pmuctl_monitor *monitor,
 
 	if (monitor->state == state)
 		return;
+	/* The domains' work is left out of the sites' counts. */
+	if (state == PMUCTL_MONITOR_STARTED)
+		pmuctl_domains_start(monitor->domains);
+
 	WRITE_ONCE(monitor->state, state);
 	/* Pairs with the barrier in pmuctl_site_arrive(). */
 	smp_mb();
@@ -240,6 +261,9 @@ void pmuctl_monitor_set_state(struct pmuctl_monitor *monitor,
 			__cpumask_set_cpu(cpu, monitor->to_call);
 	}
 	on_each_cpu_mask(monitor->to_call, obey_here, monitor, true);
+
+	if (state == PMUCTL_MONITOR_STOPPED)
+		pmuctl_domains_stop(monitor->domains);
 }
 
 /* A grace period after the close, when no hook can see the monitor. */
@@ -267,6 +291,7 @@ void pmuctl_monitor_close(struct pmuctl_monitor *monitor)
 			pmuctl_hotplug_remove(monitor);
 		}
 		pmuctl_members_remove_all(&monitor->members);
+		pmuctl_domains_destroy(monitor);
 
 		/* and give back all that the caller may want again at once. */
 		pmuctl_hooks_put(monitor->hooks);

@@ -7,8 +7,8 @@
  *	monitor->lock
  *	  a target's exec_update_lock, mmap_lock
  *	  pmuctl_registry_lock, or the hooks' lock
- *	    cpus_read_lock()
- *	      the locks of the lists of monitors
+ *	    the kernel's watchdog_mutex, then cpus_read_lock()
+ *	      the locks of the lists of monitors, or a monitor's domains' lock
  *		members_lock, or a pool's lock (raw; taken in hooks)
  *
  * The switch, overflow and sample paths take none of these; see section.h.
@@ -34,6 +34,7 @@ enum pmuctl_monitor_state {
 struct pmuctl_monitor {
 	/* Constant once it is configured */
 	struct pmuctl_site **sites;	/* by CPU; NULL where it has none */
+	struct pmuctl_domains *domains;	/* NULL if no event has a wider scope */
 	struct pmuctl_opener opener;
 	struct pmuctl_request request;
 	struct list_head plans;

@@ -8,6 +8,7 @@
 #include "pmu/claim.h"
 #include "pmu/registry.h"
 #include "pmu/software.h"
+#include "pmu/trial.h"
 
 /* A group of the request: the events from first to before end. */
 struct span {
@@ -29,6 +30,7 @@ static bool next_span(const struct pmuctl_request *request, struct span *span)
 
 /*
  * A group goes to the PMUs of its hardware events, or else to the software PMU.
+ * Events of a wider scope never wait, so software events need not join them.
  * Returns how many of its events that gives this PMU, or an errno.
  */
 static int nr_hosted(const struct pmuctl_pmu *pmu,
@@ -36,6 +38,7 @@ static int nr_hosted(const struct pmuctl_pmu *pmu,
 		     struct pmuctl_refusal *refusal)
 {
 	int software = 0, ours = 0, theirs = 0;
+	bool in_domains = false;
 
 	for (u32 i = span->first; i < span->end; i++) {
 		const struct pmuctl_event *event = &request->events[i].request;
@@ -48,15 +51,16 @@ static int nr_hosted(const struct pmuctl_pmu *pmu,
 			ours++;
 		else
 			theirs++;
+		in_domains |= request->events[i].in_domains;
 
 		if (ours && theirs) {
 			refusal->index = i;
 			return pmuctl_refuse(refusal, PMUCTL_REASON_MIXED_GROUP);
 		}
 	}
-	if (ours || (pmu == &pmuctl_software_pmu && !theirs))
-		return ours + software;
-	return 0;
+	if (pmu == &pmuctl_software_pmu)
+		return !theirs || in_domains ? software : 0;
+	return ours && !in_domains ? ours + software : ours;
 }
 
 static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
@@ -70,7 +74,8 @@ static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
 		const struct pmuctl_event *event = &request->events[i].request;
 		struct pmuctl_planned *planned;
 
-		if (!request->events[i].cpus)
+		if (!request->events[i].cpus ||
+		    request->events[i].in_domains != pmuctl_plan_is_for_domains(plan))
 			continue;
 		planned = &plan->events[plan->nr_events++];
 		planned->pmu = event->type == PMUCTL_TYPE_SOFTWARE ?
@@ -78,8 +83,7 @@ static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
 		planned->request = event;
 		planned->index = i;
 		/* It passed pmuctl_events_check(), so this succeeds. */
-		planned->pmu->ops->encode(planned->pmu, event, request->target,
-					  &planned->encoding);
+		pmuctl_event_encode(event, planned->pmu, request->target, &planned->encoding);
 	}
 	group->nr_events = plan->nr_events - group->first;
 	return group;
@@ -97,7 +101,7 @@ static bool find_homes(struct pmuctl_plan *plan, struct pmuctl_group *group,
 	    !pmuctl_assign(&assignment, events, group->nr_events, all))
 		return false;
 
-	group->homes = assignment.slots;
+	group->homes = assignment.slots | assignment.seconds;
 	while (assignment.slots) {
 		unsigned int slot = pmuctl_take_slot(&assignment.slots);
 
@@ -171,13 +175,20 @@ int pmuctl_plans_make(struct list_head *plans, const struct pmuctl_request *requ
 	return 0;
 }
 
-int pmuctl_plans_claim(struct list_head *plans, struct pmuctl_refusal *refusal)
+int pmuctl_plans_claim(struct list_head *plans, const struct pmuctl_opener *parker,
+		       struct pmuctl_refusal *refusal)
 {
 	struct pmuctl_plan *plan;
 	int err;
 
 	list_for_each_entry(plan, plans, node) {
-		err = pmuctl_claim_get(plan->pmu, refusal);
+		bool was_tried = plan->pmu->core.tried;
+
+		err = pmuctl_claim_get(plan->pmu, parker, refusal);
+		if (!err && !was_tried && pmuctl_trial_found_faults(plan->pmu)) {
+			pmuctl_claim_put(plan->pmu);
+			err = -EAGAIN;
+		}
 		if (err)
 			goto release;
 	}

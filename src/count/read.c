@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gathers the sites' counts, and says how far each can be trusted. */
+#include <linux/jiffies.h>
 #include <linux/smp.h>
 
 #include "abi/copy.h"
+#include "count/domain.h"
 #include "count/read.h"
 #include "count/section.h"
 #include "count/site.h"
 #include "sample/sampler.h"
+
+/* No counter is this fast: it would take 512 events in each cycle, at 8 GHz. */
+#define MOST_EVENTS_PER_NS	4096
 
 static void snapshot_here(void *data)
 {
@@ -31,11 +36,20 @@ static void take_snapshots(struct pmuctl_monitor *monitor)
 	on_each_cpu_mask(monitor->to_call, snapshot_here, monitor, true);
 }
 
+/* A write to a counter that its driver cannot notice still makes the count leap. */
+static bool is_beyond_belief(const struct pmuctl_value *value)
+{
+	/* The clock may move in ticks. */
+	return value->count / MOST_EVENTS_PER_NS > value->time_running + TICK_NSEC;
+}
+
 static enum pmuctl_state judge(const struct pmuctl_monitor *monitor,
-			       const struct pmuctl_value *value)
+			       const struct pmuctl_value *value, bool spoiled)
 {
 	if (!value->time_running)
 		return PMUCTL_STATE_NEVER_SCHEDULED;
+	if (spoiled || is_beyond_belief(value))
+		return PMUCTL_STATE_SPOILED;
 	if (READ_ONCE(monitor->incomplete))
 		return PMUCTL_STATE_INCOMPLETE;
 	if (value->time_running < value->time_enabled)
@@ -43,17 +57,15 @@ static enum pmuctl_state judge(const struct pmuctl_monitor *monitor,
 	return PMUCTL_STATE_EXACT;
 }
 
-static void sum_event(const struct pmuctl_monitor *monitor, u32 index,
-		      const struct cpumask *cpus, struct pmuctl_value *value)
+static void sum_sites(const struct pmuctl_monitor *monitor, u32 index,
+		      struct pmuctl_value *value)
 {
-	const struct cpumask *served = monitor->request.events[index].cpus;
+	const struct cpumask *cpus = value->row == PMUCTL_ROW_TOTAL ? monitor->visited :
+								      cpumask_of(value->row);
+	bool spoiled = false;
 	unsigned int cpu;
 
-	if (!served) {
-		value->state = PMUCTL_STATE_UNSUPPORTED;
-		return;
-	}
-	for_each_cpu_and(cpu, cpus, served) {
+	for_each_cpu_and(cpu, cpus, monitor->request.events[index].cpus) {
 		const struct pmuctl_snapshot *now = monitor->sites[cpu]->latest;
 		const struct pmuctl_snapshot *then = monitor->sites[cpu]->at_reset;
 
@@ -61,22 +73,33 @@ static void sum_event(const struct pmuctl_monitor *monitor, u32 index,
 		value->time_enabled += now->time_enabled - then->time_enabled;
 		value->time_running += now->events[index].time_running -
 				       then->events[index].time_running;
+		spoiled |= now->events[index].nr_spoils != then->events[index].nr_spoils;
 	}
-	value->state = judge(monitor, value);
+	value->state = judge(monitor, value, spoiled);
 }
 
-static int put_row(const struct pmuctl_monitor *monitor,
+static void sum_event(struct pmuctl_monitor *monitor, u32 index, struct pmuctl_value *value)
+{
+	const struct pmuctl_listed *listed = &monitor->request.events[index];
+
+	if (!listed->cpus)
+		value->state = PMUCTL_STATE_UNSUPPORTED;
+	else if (listed->in_domains)
+		pmuctl_domains_sum(monitor->domains, index, value);
+	else
+		sum_sites(monitor, index, value);
+}
+
+static int put_row(struct pmuctl_monitor *monitor,
 		   const struct pmuctl_array *array, u32 position, u32 row)
 {
-	const struct cpumask *cpus = row == PMUCTL_ROW_TOTAL ? monitor->visited :
-							       cpumask_of(row);
 	u32 nr_events = monitor->request.nr_events;
 
 	for (u32 i = 0; i < nr_events; i++) {
 		struct pmuctl_value value = { .row = row };
 		int err;
 
-		sum_event(monitor, i, cpus, &value);
+		sum_event(monitor, i, &value);
 		err = pmuctl_array_put(array, position * nr_events + i, &value,
 				       sizeof(value));
 		if (err)
@@ -114,6 +137,7 @@ int pmuctl_read_values(struct pmuctl_monitor *monitor,
 		return err;
 
 	take_snapshots(monitor);
+	pmuctl_domains_update(monitor->domains);
 	if (!by_cpu)
 		return put_row(monitor, &array, 0, PMUCTL_ROW_TOTAL) ?: nr_rows;
 
@@ -174,6 +198,7 @@ void pmuctl_read_reset(struct pmuctl_monitor *monitor)
 	unsigned int cpu;
 
 	take_snapshots(monitor);
+	pmuctl_domains_reset(monitor->domains);
 	for_each_cpu(cpu, monitor->visited) {
 		struct pmuctl_site *site = monitor->sites[cpu];
 

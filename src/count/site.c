@@ -15,7 +15,8 @@ static int add_contexts(struct pmuctl_site *site)
 	list_for_each_entry(plan, &site->monitor->plans, node) {
 		int err;
 
-		if (!cpumask_test_cpu(site->cpu, plan->pmu->cpus))
+		if (!cpumask_test_cpu(site->cpu, plan->pmu->cpus) ||
+		    pmuctl_plan_is_for_domains(plan))
 			continue;
 		err = pmuctl_context_init(&site->contexts[site->nr_contexts++], plan,
 					  site);
@@ -98,8 +99,11 @@ static void copy_readings(struct pmuctl_site *site, const struct pmuctl_context 
 		u64 time_running = snapshot->time_enabled - context->waits[i].total;
 
 		for (u32 j = 0; j < group->nr_events; j++, counter++) {
-			snapshot->events[counter->event->index] =
-				(struct pmuctl_reading){ counter->count, time_running };
+			snapshot->events[counter->event->index] = (struct pmuctl_reading){
+				.count = counter->count,
+				.time_running = time_running,
+				.nr_spoils = counter->nr_spoils,
+			};
 		}
 	}
 }

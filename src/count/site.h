@@ -19,6 +19,7 @@
 struct pmuctl_reading {
 	u64 count;
 	u64 time_running;
+	u32 nr_spoils;
 };
 
 struct pmuctl_snapshot {

@@ -9,8 +9,10 @@
 #include "count/section.h"
 #include "pmu/claim.h"
 #include "pmu/registry.h"
+#include "pmu/trial.h"
+#include "pmu/watchdog.h"
 
-/* Changed with hotplug held off, so that its callbacks need no lock. */
+/* Changed under the registry's lock, and with hotplug held off for its callbacks' sake. */
 static LIST_HEAD(claimed_pmus);
 
 static void open_bank(void *bank)
@@ -54,7 +56,7 @@ static void release_cpus(struct pmuctl_pmu *pmu)
 		release_cpu(pmu, cpu);
 }
 
-static int take_hardware(struct pmuctl_pmu *pmu)
+static int claim_cpus(struct pmuctl_pmu *pmu)
 {
 	unsigned int cpu;
 	int err = 0;
@@ -65,12 +67,38 @@ static int take_hardware(struct pmuctl_pmu *pmu)
 		if (err)
 			break;
 	}
-	if (err)
+	if (err) {
 		release_cpus(pmu);
-	else
+	} else {
+		pmuctl_trial_hold(pmu);
 		list_add_tail(&pmu->core.claimed, &claimed_pmus);
+	}
 	cpus_read_unlock();
 	return err;
+}
+
+static int take_hardware(struct pmuctl_pmu *pmu)
+{
+	int err = pmu->ops->claim ? pmu->ops->claim(pmu) : 0;
+
+	if (err)
+		return err;
+	err = claim_cpus(pmu);
+	if (err && pmu->ops->release)
+		pmu->ops->release(pmu);
+	return err;
+}
+
+/* The watchdog wants every kind of core. */
+static void unpark_if_unused(void)
+{
+	struct pmuctl_pmu *pmu;
+
+	list_for_each_entry(pmu, &claimed_pmus, core.claimed) {
+		if (pmu->flags & PMUCTL_PMU_CORE)
+			return;
+	}
+	pmuctl_watchdog_unpark();
 }
 
 static void return_hardware(struct pmuctl_pmu *pmu)
@@ -79,36 +107,59 @@ static void return_hardware(struct pmuctl_pmu *pmu)
 	list_del(&pmu->core.claimed);
 	release_cpus(pmu);
 	cpus_read_unlock();
+
+	if (pmu->ops->release)
+		pmu->ops->release(pmu);
+	unpark_if_unused();
 }
 
-int pmuctl_claim_check(struct pmuctl_pmu *pmu, struct pmuctl_refusal *refusal)
+void pmuctl_claim_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *obstacle)
 {
-	struct pmuctl_refusal obstacle = {};
-
 	lockdep_assert_held(&pmuctl_registry_lock);
 
-	if (!pmu->core.nr_claims && pmu->ops->find_obstacle)
-		pmu->ops->find_obstacle(pmu, &obstacle);
-	if (!obstacle.reason)
-		return 0;
-	return pmuctl_refuse_with(refusal, obstacle.reason, obstacle.detail);
+	*obstacle = (struct pmuctl_obstacle){};
+	if (pmuctl_trial_found_dead(pmu))
+		obstacle->reason = PMUCTL_REASON_NOT_COUNTING;
+	else if (!pmu->core.nr_claims && pmu->ops->find_obstacle)
+		pmu->ops->find_obstacle(pmu, obstacle);
 }
 
-static int claim_first(struct pmuctl_pmu *pmu, struct pmuctl_refusal *refusal)
+static int try_claim(struct pmuctl_pmu *pmu, struct pmuctl_refusal *refusal)
 {
-	int err;
+	struct pmuctl_obstacle obstacle;
+	int err = take_hardware(pmu);
 
-	err = pmuctl_claim_check(pmu, refusal);
-	if (err)
-		return err;
-	err = take_hardware(pmu);
 	if (!err)
 		return 0;
-	return pmuctl_claim_check(pmu, refusal) ?:
-	       pmuctl_refuse_with(refusal, PMUCTL_REASON_CLAIM_FAILED, -err);
+	pmuctl_claim_find_obstacle(pmu, &obstacle);
+	if (obstacle.reason)
+		return pmuctl_refuse_with(refusal, obstacle.reason, obstacle.detail);
+	/* Some of perf's events cannot be found: those whose task has exited, say. */
+	if (err == -EBUSY && pmu->flags & PMUCTL_PMU_CORE)
+		return pmuctl_refuse(refusal, PMUCTL_REASON_PERF_BUSY);
+	return pmuctl_refuse_with(refusal, PMUCTL_REASON_CLAIM_FAILED, -err);
 }
 
-int pmuctl_claim_get(struct pmuctl_pmu *pmu, struct pmuctl_refusal *refusal)
+static int claim_first(struct pmuctl_pmu *pmu, const struct pmuctl_opener *parker,
+		       struct pmuctl_refusal *refusal)
+{
+	int err = try_claim(pmu, refusal);
+
+	if (!err || refusal->reason != PMUCTL_REASON_WATCHDOG_BUSY || !parker)
+		return err;
+
+	err = pmuctl_watchdog_park(parker);
+	if (err)
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_WATCHDOG_BUSY, -err);
+	pmuctl_refusal_clear(refusal);
+	err = try_claim(pmu, refusal);
+	if (err)
+		unpark_if_unused();
+	return err;
+}
+
+int pmuctl_claim_get(struct pmuctl_pmu *pmu, const struct pmuctl_opener *parker,
+		     struct pmuctl_refusal *refusal)
 {
 	lockdep_assert_held(&pmuctl_registry_lock);
 
@@ -116,7 +167,7 @@ int pmuctl_claim_get(struct pmuctl_pmu *pmu, struct pmuctl_refusal *refusal)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_PMU);
 
 	if (!pmu->core.nr_claims && pmuctl_pmu_needs_claim(pmu)) {
-		int err = claim_first(pmu, refusal);
+		int err = claim_first(pmu, parker, refusal);
 
 		if (err) {
 			module_put(pmu->owner);

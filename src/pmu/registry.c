@@ -22,15 +22,42 @@ static bool width_is_valid(const struct pmuctl_pmu *pmu, u64 counters, u8 width)
 	return !counters || (width >= least && width <= 64);
 }
 
+static bool name_fits(const char *name)
+{
+	return name && *name && strlen(name) < PMUCTL_NAME_SIZE;
+}
+
+static bool scope_is_valid(const struct pmuctl_pmu *pmu)
+{
+	if (pmu->scope != PMUCTL_SCOPE_DIE && pmu->scope != PMUCTL_SCOPE_PACKAGE)
+		return pmu->scope == PMUCTL_SCOPE_CPU;
+	return !pmu->flags && !pmuctl_pmu_counters(pmu) &&
+	       pmu->shared_width >= 16 && pmu->shared_width <= 64 &&
+	       (pmu->wrap_ms || pmu->shared_width == 64);
+}
+
+static bool events_are_whole(const struct pmuctl_pmu *pmu)
+{
+	for (u32 i = 0; i < pmu->nr_events; i++) {
+		const struct pmuctl_named_event *event = &pmu->events[i];
+
+		if (!pmu->events || !name_fits(event->name) ||
+		    (event->unit && !name_fits(event->unit)) ||
+		    !event->scale_numerator || !event->scale_denominator)
+			return false;
+	}
+	return true;
+}
+
 static bool is_whole(const struct pmuctl_pmu *pmu)
 {
 	const struct pmuctl_pmu_ops *ops = pmu->ops;
 
-	if (!pmu->name || !*pmu->name || strlen(pmu->name) >= PMUCTL_NAME_SIZE)
+	if (!name_fits(pmu->name) || !events_are_whole(pmu))
 		return false;
 	if (pmu->flags & ~(TAKES_UNNAMED_EVENTS | PMUCTL_PMU_INTERRUPTS))
 		return false;
-	if (!pmu->cpus || cpumask_empty(pmu->cpus) || pmu->scope != PMUCTL_SCOPE_CPU)
+	if (!pmu->cpus || cpumask_empty(pmu->cpus) || !scope_is_valid(pmu))
 		return false;
 	if (!ops || !ops->encode || !ops->read)
 		return false;
@@ -88,6 +115,7 @@ int pmuctl_pmu_register(struct pmuctl_pmu *pmu)
 	if (err)
 		return err;
 
+	memset(&pmu->core, 0, sizeof(pmu->core));
 	pmu->core.banks = alloc_percpu(struct pmuctl_bank);
 	if (!pmu->core.banks)
 		return -ENOMEM;
@@ -95,7 +123,6 @@ int pmuctl_pmu_register(struct pmuctl_pmu *pmu)
 		init_bank(per_cpu_ptr(pmu->core.banks, cpu), pmu);
 
 	pmu->core.id = ++last_id;
-	pmu->core.nr_claims = 0;
 	list_add_tail(&pmu->core.registered, &pmuctl_pmus);
 	return 0;
 }

@@ -13,9 +13,9 @@ DEFINE_PER_CPU(struct pmuctl_section, pmuctl_section);
 static void serve(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place *place,
 		  bool frozen)
 {
-	for (slots &= bank->used; slots;) {
-		struct pmuctl_counter *counter = bank->slots[pmuctl_take_slot(&slots)].counter;
+	struct pmuctl_counter *counter;
 
+	pmuctl_for_each_counter(counter, bank, slots & bank->used) {
 		pmuctl_counter_update(counter);
 		if (counter->sampler && pmuctl_sampler_is_due(counter->sampler))
 			pmuctl_sampler_take(counter->sampler, place);

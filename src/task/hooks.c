@@ -157,19 +157,30 @@ bool pmuctl_hooks_exist(unsigned long set)
 	return true;
 }
 
-static void match_tracepoint(struct tracepoint *tracepoint, void *unused)
+static void match_tracepoint(struct tracepoint *tracepoint, void *data)
 {
-	for (unsigned int id = 0; id < PMUCTL_NR_HOOKS; id++) {
-		if (hooks[id].name && !strcmp(hooks[id].name, tracepoint->name))
-			hooks[id].tracepoint = tracepoint;
-	}
+	struct hook *wanted = data;
+
+	if (!strcmp(wanted->name, tracepoint->name))
+		wanted->tracepoint = tracepoint;
+}
+
+struct tracepoint *pmuctl_hooks_find_tracepoint(const char *name)
+{
+	struct hook wanted = { name };
+
+	for_each_kernel_tracepoint(match_tracepoint, &wanted);
+	return wanted.tracepoint;
 }
 
 int pmuctl_hooks_init(void)
 {
 	check_prototypes();
 	pmuctl_follow_init();
-	for_each_kernel_tracepoint(match_tracepoint, NULL);
+	for (unsigned int id = 0; id < PMUCTL_NR_HOOKS; id++) {
+		if (hooks[id].name)
+			hooks[id].tracepoint = pmuctl_hooks_find_tracepoint(hooks[id].name);
+	}
 	return 0;
 }
 

@@ -29,6 +29,9 @@ bool pmuctl_hooks_exist(unsigned long set);
 int pmuctl_hooks_get(unsigned long set, struct pmuctl_refusal *refusal);
 void pmuctl_hooks_put(unsigned long set);
 
+/* NULL if the kernel has none of that name. */
+struct tracepoint *pmuctl_hooks_find_tracepoint(const char *name);
+
 int pmuctl_hooks_init(void);
 void pmuctl_hooks_exit(void);
 

@@ -33,9 +33,10 @@ void pmuctl_close(struct pmuctl_monitor *monitor);
 /* For poll(2). It is closed on exec. */
 int pmuctl_fd(const struct pmuctl_monitor *monitor);
 
-/* The caller sets the size field of these three arguments. */
+/* The caller sets the size field of these four arguments. */
 int pmuctl_get_info(struct pmuctl_monitor *monitor, struct pmuctl_info *info);
 int pmuctl_get_pmu(struct pmuctl_monitor *monitor, struct pmuctl_pmu_info *pmu);
+int pmuctl_get_event(struct pmuctl_monitor *monitor, struct pmuctl_event_info *event);
 int pmuctl_configure(struct pmuctl_monitor *monitor, struct pmuctl_config *config);
 
 /*

@@ -54,6 +54,11 @@ int pmuctl_get_pmu(struct pmuctl_monitor *monitor, struct pmuctl_pmu_info *pmu)
 	return pmuctl_call(monitor, PMUCTL_IOC_PMU_INFO, pmu);
 }
 
+int pmuctl_get_event(struct pmuctl_monitor *monitor, struct pmuctl_event_info *event)
+{
+	return pmuctl_call(monitor, PMUCTL_IOC_EVENT_INFO, event);
+}
+
 int pmuctl_configure(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
 {
 	int err = pmuctl_call(monitor, PMUCTL_IOC_CONFIGURE, config);

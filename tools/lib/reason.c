@@ -33,6 +33,11 @@ static const char *const texts[] = {
 	[PMUCTL_REASON_CLAIM_FAILED]	= "the driver could not claim the PMU",
 	[PMUCTL_REASON_NO_HOOK]		= "the kernel lacks or blocks a needed hook",
 	[PMUCTL_REASON_BUSY_TASK]	= "too many events follow the task already",
+	[PMUCTL_REASON_WATCHDOG_BUSY]	= "the NMI watchdog holds the counters",
+	[PMUCTL_REASON_FIRMWARE_BUSY]	= "the PMU is busy: firmware holds the counters",
+	[PMUCTL_REASON_NOT_COUNTING]	= "this machine offers counters that do not count",
+	[PMUCTL_REASON_UNKNOWN_MODEL]	= "the driver does not know this CPU's own events",
+	[PMUCTL_REASON_SHARED_DENIED]	= "no permission to measure what other tasks share",
 };
 
 const char *pmuctl_reason_text(uint32_t reason)

@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "measure/device.h"
 #include "measure/refusal.h"
+#include "util/memory.h"
 #include "util/options.h"
 #include "util/text.h"
 
@@ -24,13 +25,19 @@ static void print_module(const struct pmuctl_info *info)
 		puts("missing     tasks: this kernel lacks the scheduler's tracepoints");
 	if (!(info->features & PMUCTL_FEATURE_SIDEBAND))
 		puts("missing     recording: this kernel lacks kprobes or tracepoints");
+	if (info->status & PMUCTL_STATUS_WATCHDOG_PARKED)
+		puts("parked      the NMI watchdog, until the counters are given back");
 }
 
 static void print_state(const struct pmuctl_pmu_info *pmu)
 {
 	fputs("  state     ", stdout);
-	if (pmu->obstacle.reason) {
-		char *explanation = refusal_explain(&pmu->obstacle, NULL);
+	if (pmu->obstacle.reason == PMUCTL_REASON_WATCHDOG_BUSY && !geteuid()) {
+		printf("%s; stat and record will park it", pmuctl_reason_text(pmu->obstacle.reason));
+	} else if (pmu->obstacle.reason) {
+		char *explanation = pmu->obstacle.reason == PMUCTL_REASON_PERF_BUSY ?
+			refusal_explain_holders(pmu->holders, PMUCTL_MAX_HOLDERS) :
+			refusal_explain(&pmu->obstacle, NULL);
 
 		text_print(stdout, explanation, "");
 		free(explanation);
@@ -44,6 +51,8 @@ static void print_state(const struct pmuctl_pmu_info *pmu)
 
 static void print_pmu(const struct pmuctl_pmu_info *pmu, const struct cpus *cpus)
 {
+	static const char *const scopes[] = { "CPU", "core", "cluster", "die", "package", "system" };
+
 	putchar('\n');
 	text_print(stdout, pmu->name, "");
 	fputs("\n  CPUs      ", stdout);
@@ -52,10 +61,14 @@ static void print_pmu(const struct pmuctl_pmu_info *pmu, const struct cpus *cpus
 
 	if (pmu->flags & PMUCTL_PMU_SOFTWARE) {
 		puts("  counters  none needed\n  sampling  of clocks, by timer");
+	} else if (pmu->scope != PMUCTL_SCOPE_CPU) {
+		printf("  counters  none needed\n  scope     one count for each %s\n",
+		       pmu->scope < ARRAY_SIZE(scopes) ? scopes[pmu->scope] : "group of CPUs");
 	} else {
-		printf("  counters  %u general (%u bits), %u fixed (%u bits)\n",
-		       pmu->nr_general, pmu->general_width, pmu->nr_fixed, pmu->fixed_width);
-		printf("  sampling  %s\n",
+		printf("  counters  %u general (%u bits)", pmu->nr_general, pmu->general_width);
+		if (pmu->nr_fixed)
+			printf(", %u fixed (%u bits)", pmu->nr_fixed, pmu->fixed_width);
+		printf("\n  sampling  %s\n",
 		       pmu->flags & PMUCTL_PMU_INTERRUPTS ? "by interrupt" : "no");
 	}
 	if (*pmu->method) {

@@ -4,6 +4,8 @@
 #include "commands.h"
 #include "events/names.h"
 #include "measure/device.h"
+#include "measure/refusal.h"
+#include "util/memory.h"
 #include "util/options.h"
 
 static const char usage[] =
@@ -31,6 +33,24 @@ static void print_event(const char *name, const char *alias, const char *kind)
 	printf("%*s [%s]\n", 52 - width, "", kind);
 }
 
+static void print_own_events(const struct device *device)
+{
+	struct pmuctl_pmu_info pmu = {};
+	struct pmuctl_event_info event;
+
+	while (device_next_pmu(device, &pmu, NULL)) {
+		for (uint32_t i = 0; device_get_event(device, pmu.id, i, &event); i++) {
+			char *name = format_string("%s/%s/", pmu.name, event.name);
+			char *kind = format_string("PMU event%s%s", *event.unit ? ", in " : "",
+						   event.unit);
+
+			print_event(name, NULL, kind);
+			free(kind);
+			free(name);
+		}
+	}
+}
+
 int list_main(int argc, char **argv)
 {
 	static const struct option options[] = { HELP_OPTION, {} };
@@ -45,7 +65,8 @@ int list_main(int argc, char **argv)
 		if (!device_check_event(&device, event.type, event.config))
 			print_event(event.name, event.alias, kind_of(&event));
 	}
-	if (device_has_core_pmu(&device))
+	print_own_events(&device);
+	if (!refusal_absence(device_check_event(&device, PMUCTL_TYPE_RAW, 0)))
 		print_event("rNNNN", NULL, "Raw hardware event, in hexadecimal");
 	pmuctl_close(device.monitor);
 	return EXIT_SUCCESS;

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "measure/configure.h"
 #include "measure/refusal.h"
-#include "measure/session.h"
 #include "profile/existing.h"
 #include "profile/rings.h"
 #include "util/memory.h"
@@ -19,7 +19,7 @@
 static const char usage[] =
 	"usage: pmuctl record [OPTION]... [--] [COMMAND [ARGUMENT]...]\n\n"
 	"Samples events until COMMAND exits, or else until Ctrl-C.\n\n"
-	"  -e, --event EVENTS    cycles by default, or cpu-clock with no counters\n"
+	"  -e, --event EVENTS    cycles by default, or cpu-clock with no free counters\n"
 	TARGET_USAGE
 	"  -c, --count PERIOD    events between samples\n"
 	"  -F, --freq HZ         samples a second, or 'max' (4000)\n"
@@ -108,27 +108,44 @@ static void parse_options(int argc, char **argv, struct session *session,
 	target_finish(&session->target, argv + optind);
 }
 
-static void choose_events(struct session *session, const struct record_options *options)
+static void limit_frequency(struct record_options *options, uint32_t fastest)
+{
+	if (!options->frequency)
+		options->frequency = DEFAULT_FREQUENCY;
+	if (options->frequency > fastest && options->frequency != FASTEST)
+		notice("lowering the frequency to %u Hz, the most that there can be", fastest);
+	if (options->frequency > fastest)
+		options->frequency = fastest;
+}
+
+static bool try_configure(struct session *session, const struct record_options *options,
+			  const char *instead)
 {
 	struct event_list *list = &session->events;
-	uint64_t frequency = options->frequency ? options->frequency : DEFAULT_FREQUENCY;
-	uint32_t fastest = session->device.info.max_sample_rate;
+	struct configuration how = {
+		.config = {
+			.flags = PMUCTL_CONFIG_SIDEBAND,
+			.sample_fields = RECORDED_FIELDS,
+			.ring_pages = options->ring_pages,
+		},
+	};
 
-	if (!list->nr && device_has_core_pmu(&session->device))
-		event_list_add(list, "cycles");
-	if (!list->nr) {
-		notice(NO_PMU_CAUSE "; sampling cpu-clock instead of cycles");
-		event_list_add(list, "cpu-clock");
-	}
-
-	if (frequency > fastest && frequency != FASTEST)
-		notice("lowering the frequency to %u Hz, the most that there can be", fastest);
-	if (frequency > fastest)
-		frequency = fastest;
 	for (size_t i = 0; i < list->nr; i++) {
-		list->events[i].period = options->period ? options->period : frequency;
+		list->events[i].period = options->period ? options->period : options->frequency;
 		list->events[i].flags |= options->period ? 0 : PMUCTL_EVENT_FREQUENCY;
 	}
+	return configure_events(session, &how, instead);
+}
+
+static void configure(struct session *session, const struct record_options *options)
+{
+	if (!session->events.nr) {
+		event_list_add(&session->events, "cycles");
+		if (try_configure(session, options, "sampling cpu-clock instead of cycles"))
+			return;
+		event_list_add(&session->events, "cpu-clock");
+	}
+	try_configure(session, options, NULL);
 }
 
 static void add_existing(struct writer *writer, const struct session *session)
@@ -178,6 +195,9 @@ static void explain_gaps(const struct session *session, const struct rings *ring
 			       session->events.labels[i].name,
 			       100 * (double)values[i].time_running /
 			       (double)values[i].time_enabled);
+		if (values[i].state == PMUCTL_STATE_SPOILED)
+			notice("the samples of %s are spoiled: " SPOILED_MESSAGE,
+			       session->events.labels[i].name);
 		incomplete |= values[i].state == PMUCTL_STATE_INCOMPLETE;
 	}
 	free(values);
@@ -198,10 +218,6 @@ static void explain_gaps(const struct session *session, const struct rings *ring
 int record_main(int argc, char **argv)
 {
 	static struct session session;
-	struct pmuctl_config config = {
-		.flags = PMUCTL_CONFIG_SIDEBAND,
-		.sample_fields = RECORDED_FIELDS,
-	};
 	struct record_options options;
 	struct pmuctl_ledger sum;
 	struct writer writer;
@@ -210,10 +226,10 @@ int record_main(int argc, char **argv)
 
 	parse_options(argc, argv, &session, &options);
 	session_open(&session);
-	choose_events(&session, &options);
-	config.ring_pages = options.ring_pages;
+	limit_frequency(&options, session.device.info.max_sample_rate);
+	configure(&session, &options);
 	/* As in perf record, -t does not take in the thread's children. */
-	session_configure(&session, &config, 0);
+	session_attach(&session, 0);
 	rings_open(&rings, &session.device);
 	writer_open(&writer, options.path, &session.events);
 	add_existing(&writer, &session);

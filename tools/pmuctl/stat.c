@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "commands.h"
+#include "measure/configure.h"
 #include "measure/refusal.h"
-#include "measure/session.h"
 #include "output/counts.h"
 #include "output/file.h"
 #include "util/message.h"
 
-#define DEFAULT_EVENTS "task-clock,context-switches,cpu-migrations,page-faults," \
-		       "cycles,instructions,branches,branch-misses"
+#define SOFTWARE_EVENTS "task-clock,context-switches,cpu-migrations,page-faults"
+#define HARDWARE_EVENTS "cycles,instructions,branches,branch-misses"
 
 static const char usage[] =
 	"usage: pmuctl stat [OPTION]... [--] [COMMAND [ARGUMENT]...]\n\n"
@@ -55,21 +55,25 @@ static void parse_options(int argc, char **argv, struct session *session,
 		}
 	}
 	target_finish(&session->target, argv + optind);
-	if (!session->events.nr)
-		event_list_add(&session->events, DEFAULT_EVENTS);
+	if (chosen->separator && !chosen->path)
+		notice_as_comments();
 }
 
-/* Events that the machine lacks are shown as such, unless it lacks them all. */
-static void allow_missing_events(struct session *session)
+/* Returns why hardware events are not supported, if it is not for each one's own sake. */
+static const char *configure(struct session *session)
 {
-	struct event_list *list = &session->events;
-	bool any = false;
+	struct configuration how = { .allow_missing = true };
+	const char *instead = NULL;
 
-	for (size_t i = 0; i < list->nr && !any; i++)
-		any = !device_check_event(&session->device, list->events[i].type,
-					  list->events[i].config);
-	for (size_t i = 0; i < list->nr && any; i++)
-		list->events[i].flags |= PMUCTL_EVENT_OPTIONAL;
+	if (!session->events.nr) {
+		event_list_add(&session->events, SOFTWARE_EVENTS "," HARDWARE_EVENTS);
+		instead = "counting software events only";
+	}
+	if (!configure_events(session, &how, instead)) {
+		event_list_add(&session->events, SOFTWARE_EVENTS);
+		configure_events(session, &how, NULL);
+	}
+	return how.absence;
 }
 
 static double seconds(struct timeval time)
@@ -99,19 +103,21 @@ static void print_results(FILE *file, const struct session *session,
 }
 
 /* The lines show each value's state; this gives the reasons. CSV stays bare. */
-static void explain_states(const struct counts *counts, bool has_core_pmu)
+static void explain_states(const struct counts *counts, const char *absence)
 {
-	bool waited = false, incomplete = false, unsupported = false;
+	bool waited = false, incomplete = false, spoiled = false;
 
 	for (size_t i = 0; i < counts->list->nr; i++) {
 		const struct pmuctl_value *value = &counts->values[i];
 
 		waited |= value->time_running < value->time_enabled;
 		incomplete |= value->state == PMUCTL_STATE_INCOMPLETE;
-		unsupported |= value->state == PMUCTL_STATE_UNSUPPORTED;
+		spoiled |= value->state == PMUCTL_STATE_SPOILED;
 	}
-	if (unsupported && !has_core_pmu)
-		notice(NO_PMU_CAUSE "; use the software events of 'pmuctl list'");
+	if (absence)
+		notice("%s; use the software events of 'pmuctl list'", absence);
+	if (spoiled)
+		notice("some counts are spoiled: " SPOILED_MESSAGE);
 	if (waited)
 		notice("some events waited for a counter, and are scaled or not counted; use fewer at once");
 	if (incomplete)
@@ -122,17 +128,16 @@ int stat_main(int argc, char **argv)
 {
 	static struct session session;
 	struct stat_options options = {};
-	struct pmuctl_config config = {};
 	struct pmuctl_value *values;
 	struct output_file output;
 	struct counts counts;
-	bool has_core_pmu, saved = false;
+	const char *absence;
+	bool saved = false;
 
 	parse_options(argc, argv, &session, &options);
 	session_open(&session);
-	has_core_pmu = device_has_core_pmu(&session.device);
-	allow_missing_events(&session);
-	session_configure(&session, &config, PMUCTL_TASK_INHERIT);
+	absence = configure(&session);
+	session_attach(&session, PMUCTL_TASK_INHERIT);
 	if (options.path)
 		output_file_open(&output, options.path);
 
@@ -153,7 +158,7 @@ int stat_main(int argc, char **argv)
 	if (!saved)
 		print_results(stderr, &session, &counts, options.separator);
 	if (saved || !options.separator)
-		explain_states(&counts, has_core_pmu);
+		explain_states(&counts, absence);
 	free(values);
 
 	if (options.path ? !saved : ferror(stderr))

@@ -20,6 +20,7 @@ static enum pmuctl_reason encode(const struct pmuctl_pmu *pmu,
 static const struct pmuctl_pmu_ops leased_ops = {
 	.encode		= encode,
 	.find_obstacle	= pmuctl_lease_find_obstacle,
+	.claim		= pmuctl_lease_claim,
 	.claim_cpu	= pmuctl_lease_take,
 	.release_cpu	= pmuctl_lease_return,
 	.select		= pmuctl_pmuv3_select,
@@ -27,6 +28,7 @@ static const struct pmuctl_pmu_ops leased_ops = {
 	.read		= pmuctl_pmuv3_read,
 	.enable		= pmuctl_pmuv3_enable,
 	.disable	= pmuctl_pmuv3_disable,
+	.audit		= pmuctl_pmuv3_audit,
 };
 
 struct probe {

@@ -4,14 +4,12 @@
 #include <linux/export.h>
 #include <linux/minmax.h>
 #include <linux/perf/arm_pmuv3.h>
-#include <uapi/linux/perf_event.h>
 
+#include "arch/arch.h"
 #include "arch/arm64/events.h"
 
-#define EVENT(name)	ARMV8_PMUV3_PERFCTR_##name
-#define READS(cache, result) \
-	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_READ << 8 | \
-	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
+#define EVENT(name)		ARMV8_PMUV3_PERFCTR_##name
+#define READS(cache, result)	PMUCTL_CACHE_CONFIG(cache, LOAD, result)
 
 /* PMCEID describes these many events from 0, and as many from the second base. */
 #define NR_COMMON	0x40

@@ -3,18 +3,14 @@
  * Borrows the PMU from the kernel's built-in driver, which cannot be unloaded
  * and does not share its interrupt.
  *
- * The lease is a pinned, exclusive perf event on each CPU: perf schedules
- * nothing else there, and tells its users that their events did not run. It
- * would still start, stop and reset the PMU for the lease's sake, so we stand
- * in for those operations, and for the interrupt handler. No count or sample
- * passes through perf.
+ * A lease keeps perf's events off. perf would still start, stop and reset the
+ * PMU for the lease's sake, so we stand in for those operations, and for the
+ * interrupt handler.
  */
 #include <linux/cpu_pm.h>
-#include <linux/cred.h>
-#include <linux/perf_event.h>
-#include <linux/sched/signal.h>
 
 #include "arch/arm64/lease.h"
+#include "pmu/perf.h"
 
 struct lease {
 	struct pmuv3_class *class;	/* set while we own the registers */
@@ -23,8 +19,6 @@ struct lease {
 };
 
 static struct lease __percpu *leases;
-/* perf would refuse a whole CPU to an unprivileged caller, but the lease is ours. */
-static const struct cred *lease_cred;
 
 /* The built-in driver calls with interrupts off, but for get_event_idx. */
 static struct pmuv3_class *holder(void)
@@ -62,11 +56,6 @@ static void stand_in_disable(struct perf_event *event)
 		ops_of(event->pmu)->disable(event);
 }
 
-static bool is_lease(const struct perf_event *event)
-{
-	return event->overflow_handler_context == &pmuctl_pmuv3_classes;
-}
-
 /*
  * Without this, an older pinned event could push the lease off. perf also calls
  * it with a table of its own to see if a group could ever fit; that is let by.
@@ -74,7 +63,7 @@ static bool is_lease(const struct perf_event *event)
 static int stand_in_get_event_idx(struct pmu_hw_events *hw_events, struct perf_event *event)
 {
 	if (hw_events == raw_cpu_ptr(to_arm_pmu(event->pmu)->hw_events) && holder() &&
-	    !is_lease(event))
+	    !pmuctl_perf_is_lease(event))
 		return -EAGAIN;
 	return ops_of(event->pmu)->get_event_idx(hw_events, event);
 }
@@ -176,34 +165,10 @@ static void return_registers(void *unused)
 	lease->class = NULL;
 }
 
-static void never_overflows(struct perf_event *event, struct perf_sample_data *data,
-			    struct pt_regs *regs)
-{
-}
-
-static struct perf_event *create_event(unsigned int cpu, bool disabled)
-{
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_HARDWARE,
-		.size = sizeof(attr),
-		.config = PERF_COUNT_HW_CPU_CYCLES,
-		.disabled = disabled,
-		.pinned = 1,
-		.exclusive = 1,
-	};
-	const struct cred *caller = override_creds(lease_cred);
-	struct perf_event *event;
-
-	event = perf_event_create_kernel_counter(&attr, cpu, NULL, never_overflows,
-						 &pmuctl_pmuv3_classes);
-	revert_creds(caller);
-	return event;
-}
-
 /* An event that is never enabled leads to its driver, and claims nothing. */
 struct arm_pmu *pmuctl_lease_find_builtin(unsigned int cpu)
 {
-	struct perf_event *event = create_event(cpu, true);
+	struct perf_event *event = pmuctl_perf_probe(cpu);
 	struct arm_pmu *builtin;
 
 	if (IS_ERR(event))
@@ -224,17 +189,11 @@ int pmuctl_lease_take(struct pmuctl_pmu *pmu, unsigned int cpu)
 	if (!lease->class)
 		goto put;
 
-	lease->event = create_event(cpu, false);
-	if (IS_ERR(lease->event)) {
-		err = PTR_ERR(lease->event);
-		goto restore;
-	}
-	/* It is inactive for a moment whenever perf reschedules, so ask for errors. */
-	if (READ_ONCE(lease->event->state) >= PERF_EVENT_STATE_INACTIVE)
+	lease->event = pmuctl_perf_lease(cpu);
+	if (!IS_ERR(lease->event))
 		return 0;
 
-	perf_event_release_kernel(lease->event);
-restore:
+	err = PTR_ERR(lease->event);
 	smp_call_function_single(cpu, return_registers, NULL, true);
 put:
 	put_stand_ins(class);
@@ -248,11 +207,12 @@ void pmuctl_lease_return(struct pmuctl_pmu *pmu, unsigned int cpu)
 	put_stand_ins(pmuv3_class_of(pmu));
 }
 
-/* An event that is on a counter now. Under RCU, which frees perf's events. */
-static struct perf_event *find_running(const struct arm_pmu *builtin)
+static void find_running(const struct arm_pmu *builtin, struct pmuctl_obstacle *obstacle)
 {
 	unsigned int cpu, index;
 
+	/* perf frees its events by RCU. */
+	guard(rcu)();
 	for_each_cpu(cpu, &builtin->supported_cpus) {
 		struct pmu_hw_events *hw_events = per_cpu_ptr(builtin->hw_events, cpu);
 
@@ -260,53 +220,36 @@ static struct perf_event *find_running(const struct arm_pmu *builtin)
 			struct perf_event *event = READ_ONCE(hw_events->events[index]);
 
 			if (event)
-				return event;
+				pmuctl_perf_blame(event, obstacle);
 		}
 	}
-	return NULL;
 }
 
-static bool wants_counter(const struct perf_event *event)
+/* When its task runs. */
+static bool will_want_counter(const struct perf_event *event, const void *pmu)
 {
 	int state = READ_ONCE(event->state);
 
-	return state >= PERF_EVENT_STATE_INACTIVE ||
-	       (state == PERF_EVENT_STATE_OFF && event->attr.enable_on_exec);
+	return event->pmu == pmu &&
+	       (state >= PERF_EVENT_STATE_INACTIVE ||
+		(state == PERF_EVENT_STATE_OFF && event->attr.enable_on_exec));
 }
 
-/* An event that will want a counter when its task runs. Under RCU too. */
-static struct perf_event *find_sleeping(const struct arm_pmu *builtin)
-{
-	struct task_struct *process, *task;
-
-	for_each_process_thread(process, task) {
-		struct perf_event_context *context = READ_ONCE(task->perf_event_ctxp);
-		struct perf_event *event;
-
-		if (!context)
-			continue;
-		list_for_each_entry_rcu(event, &context->event_list, event_entry) {
-			if (event->pmu == &builtin->pmu && wants_counter(event))
-				return event;
-		}
-	}
-	return NULL;
-}
-
-void pmuctl_lease_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_refusal *obstacle)
+void pmuctl_lease_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *obstacle)
 {
 	const struct arm_pmu *builtin = pmuv3_class_of(pmu)->builtin;
-	struct task_struct *owner;
-	struct perf_event *event;
 
-	guard(rcu)();
-	event = find_running(builtin) ?: find_sleeping(builtin);
-	if (!event)
-		return;
+	find_running(builtin, obstacle);
+	pmuctl_perf_search_tasks(will_want_counter, &builtin->pmu, obstacle);
+}
 
-	owner = READ_ONCE((READ_ONCE(event->parent) ?: event)->owner);
-	obstacle->reason = PMUCTL_REASON_PERF_BUSY;
-	obstacle->detail = IS_ERR_OR_NULL(owner) ? 0 : task_tgid_vnr(owner);
+/* A lease would be granted in spite of most events, and starve them. */
+int pmuctl_lease_claim(struct pmuctl_pmu *pmu)
+{
+	struct pmuctl_obstacle obstacle = {};
+
+	pmuctl_lease_find_obstacle(pmu, &obstacle);
+	return obstacle.reason ? -EBUSY : 0;
 }
 
 /* Deep idle and system sleep lose the registers. */
@@ -335,16 +278,14 @@ static struct notifier_block power_notifier = { .notifier_call = power_changes }
 
 int pmuctl_lease_init(void)
 {
-	int err = -ENOMEM;
+	int err;
 
 	leases = alloc_percpu(struct lease);
-	lease_cred = prepare_kernel_cred(&init_task);
-	if (leases && lease_cred)
-		err = cpu_pm_register_notifier(&power_notifier);
-	if (err) {
-		put_cred(lease_cred);
+	if (!leases)
+		return -ENOMEM;
+	err = cpu_pm_register_notifier(&power_notifier);
+	if (err)
 		free_percpu(leases);
-	}
 	return err;
 }
 
@@ -354,6 +295,5 @@ void pmuctl_lease_exit(void)
 	/* Wait for those still in a stand-in: preempted tasks, then interrupts. */
 	synchronize_rcu_tasks();
 	synchronize_rcu();
-	put_cred(lease_cred);
 	free_percpu(leases);
 }

@@ -41,7 +41,8 @@ static inline struct pmuv3_class *pmuv3_class_of(const struct pmuctl_pmu *pmu)
 struct arm_pmu *pmuctl_lease_find_builtin(unsigned int cpu);
 
 /* For struct pmuctl_pmu_ops. */
-void pmuctl_lease_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_refusal *obstacle);
+void pmuctl_lease_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *obstacle);
+int pmuctl_lease_claim(struct pmuctl_pmu *pmu);
 int pmuctl_lease_take(struct pmuctl_pmu *pmu, unsigned int cpu);
 void pmuctl_lease_return(struct pmuctl_pmu *pmu, unsigned int cpu);
 

@@ -88,6 +88,19 @@ static void write_control(const struct pmuctl_pmu *pmu, bool enabled)
 		   (enabled ? ARMV8_PMU_PMCR_E : 0));
 }
 
+void pmuctl_pmuv3_audit(struct pmuctl_pmu *pmu, u64 counters)
+{
+	u64 stopped = counters & ~read_sysreg(pmcntenset_el0);
+
+	if (unlikely(!(read_pmcr() & ARMV8_PMU_PMCR_E))) {
+		/* Nobody else's audit will see this, once it is put right. */
+		stopped = counters | read_sysreg(pmcntenset_el0);
+		write_control(pmu, true);
+	}
+	if (unlikely(stopped))
+		pmuctl_pmu_spoil(pmu, stopped);
+}
+
 irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 {
 	u64 overflowed = read_pmovsclr() & ARMV8_PMU_OVERFLOWED_MASK;

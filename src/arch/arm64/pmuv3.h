@@ -33,5 +33,6 @@ u64 pmuctl_pmuv3_read(struct pmuctl_pmu *pmu, unsigned int counter,
 		      const struct pmuctl_encoding *encoding);
 void pmuctl_pmuv3_enable(struct pmuctl_pmu *pmu, u64 counters);
 void pmuctl_pmuv3_disable(struct pmuctl_pmu *pmu, u64 counters);
+void pmuctl_pmuv3_audit(struct pmuctl_pmu *pmu, u64 counters);
 
 #endif

@@ -3,10 +3,7 @@
 
 include ../../../tools/flags.mk
 
-PROGRAMS := work
-ifneq ($(findstring aarch64,$(shell $(CC) -dumpmachine)),)
-PROGRAMS += loop $(basename $(wildcard test_*.c))
-endif
+PROGRAMS := loop work $(basename $(wildcard test_*.c))
 
 all: $(addprefix $(O)/,$(PROGRAMS))
 

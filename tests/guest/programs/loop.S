@@ -2,11 +2,12 @@
 /*
  * usage: loop TURNS
  *
- * Runs 64 instructions a turn. It has no libc, so the rest depends only on how
- * many digits TURNS has.
+ * Runs 64 instructions a turn, one of them a branch. It has no libc, so the rest
+ * depends only on how many digits TURNS has.
  */
 	.global	_start
 _start:
+#ifdef __aarch64__
 	ldr	x1, [sp, #16]		/* argv[1] */
 	mov	x0, #0
 	mov	x3, #10
@@ -25,3 +26,24 @@ turn:
 
 	mov	x8, #94			/* exit_group(0) */
 	svc	#0
+#else
+	mov	16(%rsp), %rsi		/* argv[1] */
+	xor	%edi, %edi
+digit:
+	movzbl	(%rsi), %edx
+	inc	%rsi
+	sub	$'0', %edx
+	js	turn
+	imul	$10, %rdi
+	add	%rdx, %rdi
+	jmp	digit
+turn:
+	.rept	62
+	nop
+	.endr
+	dec	%rdi
+	jnz	turn
+
+	mov	$231, %eax		/* exit_group(0) */
+	syscall
+#endif

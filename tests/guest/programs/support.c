@@ -8,6 +8,12 @@
 #define MAX_OPEN	16
 #define MAX_VALUES	16
 
+#ifdef __aarch64__
+#define COUNT_DOWN	"subs %0, %0, #1; b.ne 1b"
+#else
+#define COUNT_DOWN	"dec %0; jnz 1b"
+#endif
+
 static struct pmuctl_monitor *monitors[MAX_OPEN];
 static struct pmuctl_ring *rings[MAX_OPEN];
 static size_t nr_monitors, nr_rings;
@@ -88,8 +94,7 @@ struct pmuctl_value value_of(struct pmuctl_monitor *monitor, uint32_t index)
 
 __attribute__((noinline)) void spin(uint64_t turns)
 {
-	__asm__ volatile("1: .rept 62; nop; .endr; subs %0, %0, #1; b.ne 1b"
-			 : "+r"(turns) : : "cc");
+	__asm__ volatile("1: .rept 62; nop; .endr; " COUNT_DOWN : "+r"(turns) : : "cc");
 }
 
 void pin_to(int cpu)

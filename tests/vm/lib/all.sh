@@ -7,6 +7,7 @@ TOP=$(cd "$VM/../.." && pwd)
 
 . "$VM/lib/cache.sh"
 . "$VM/lib/debian.sh"
+. "$VM/lib/qemu.sh"
 . "$VM/lib/machine.sh"
 . "$VM/lib/kernel.sh"
 . "$VM/lib/root.sh"

@@ -17,10 +17,11 @@ mirror() {
 	echo "$uri"
 }
 
-# apt_open ARCH: point apt at fresh lists for ARCH. Versions leave the archive
-# weekly, so old lists are useless. Call it in a subshell.
+# apt_open ARCH [deb-src]: point apt at fresh lists for ARCH, or of sources.
+# Versions leave the archive weekly, so old lists are useless. Call it in a
+# subshell.
 apt_open() {
-	local main security
+	local type=${2-deb} main security
 
 	main=$(mirror '')
 	security=$(mirror -security)
@@ -29,9 +30,9 @@ apt_open() {
 	mkdir -p "$APT_STATE"/{lists/partial,archives/partial,none}
 	: >"$APT_STATE/status"
 	cat >"$APT_STATE/sources.list" <<-EOF
-		deb $main $SUITE main
-		deb $main $SUITE-backports main
-		deb $security $SUITE-security main
+		$type $main $SUITE main
+		$type $main $SUITE-backports main
+		$type $security $SUITE-security main
 	EOF
 	cat >"$APT_STATE/apt.conf" <<-EOF
 		APT::Architecture "$1";

@@ -6,6 +6,8 @@
 # What a stock kernel lacks to talk to the host.
 TRANSPORT_MODULES="virtio virtio_ring virtio_mmio virtio_pci_legacy_dev
 	virtio_pci_modern_dev virtio_pci virtio_console"
+# perf's energy events, which init loads if the machine has them.
+OPTIONAL_MODULES=rapl
 
 fetch_stock_kernel() {
 	local dir=$1 arch=$2 series=$3 headers image common kbuild
@@ -35,6 +37,11 @@ fetch_stock_kernel() {
 			order=$((order + 1))
 		fi
 	done
+	for module in $OPTIONAL_MODULES; do
+		find "$dir/root" -name "$module.ko*" -execdir xzcat -f {} + \
+			>"$dir/modules/$module.optional"
+	done
+	find "$dir/modules" -type f -empty -delete
 	rm -rf "$dir"/root/{,usr/}lib/modules "$dir"/root/usr/lib/linux-image-*
 }
 
@@ -77,7 +84,7 @@ need_kernel() {
 	local configs=("$VM"/config/{debug,"debug-$DEBIAN_ARCH"}.config)
 
 	if [[ $1 != debug ]]; then
-		cached "$entry" "$TRANSPORT_MODULES" \
+		cached "$entry" "$TRANSPORT_MODULES $OPTIONAL_MODULES" \
 			fetch_stock_kernel "$DEBIAN_ARCH" "$1"
 		return
 	fi

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +21,7 @@ static bool take(const char **at, char wanted)
 static char *take_word(const char **at)
 {
 	const char *word = *at + strspn(*at, BLANKS);
-	int length = (int)strcspn(word, BLANKS ",:{}");
+	int length = (int)strcspn(word, BLANKS ",:{}/");
 
 	*at = word + length;
 	return format_string("%.*s", length, word);
@@ -31,7 +32,8 @@ static void include_modes(struct event_list *list, size_t index, const char *mod
 {
 	struct pmuctl_event *event = &list->events[index];
 	struct event_label *label = &list->labels[index];
-	char *name = format_string("%s%s%s", label->name, label->has_modes ? "" : ":", modes);
+	char *name = format_string("%s%s%s", label->name,
+				   label->has_modes || label->pmu ? "" : ":", modes);
 
 	if (!label->has_modes)
 		event->flags |= MODE_FLAGS;
@@ -41,15 +43,17 @@ static void include_modes(struct event_list *list, size_t index, const char *mod
 		event->flags &= ~PMUCTL_EVENT_NO_KERNEL;
 
 	free(label->name);
-	*label = (struct event_label){ name, true };
+	label->name = name;
+	label->has_modes = true;
 }
 
-/* They apply to the events from first on. */
+/* They apply to the events from first on. After a slash, they need no colon. */
 static char *parse_modifiers(struct event_list *list, size_t first, const char **at)
 {
+	bool follow_slash = (*at)[-1] == '/' && isalpha((unsigned char)**at);
 	char *modes, *problem = NULL;
 
-	if (!take(at, ':'))
+	if (!follow_slash && !take(at, ':'))
 		return NULL;
 	modes = take_word(at);
 	if (!*modes || modes[strspn(modes, "uk")])
@@ -61,28 +65,41 @@ static char *parse_modifiers(struct event_list *list, size_t first, const char *
 	return problem;
 }
 
+static char *parse_pmu_event(struct event_label *label, const char **at)
+{
+	label->pmu = label->name;
+	label->event = take_word(at);
+	label->name = format_string("%s/%s/", label->pmu, label->event);
+	if (*label->pmu && *label->event && take(at, '/'))
+		return NULL;
+	return format_string("'%s/%s%.1s' is not of the form PMU/EVENT/; see 'pmuctl list'",
+			     label->pmu, label->event, *at);
+}
+
+static char *parse_name(struct pmuctl_event *event, struct event_label *label, const char **at)
+{
+	label->name = take_word(at);
+	if (take(at, '/'))
+		return parse_pmu_event(label, at);
+	if (!*label->name)
+		return format_string("an event's name is missing; see 'pmuctl list'");
+	if (!event_name_find(label->name, event))
+		return format_string("unknown event '%s'; see 'pmuctl list'", label->name);
+	return NULL;
+}
+
 static char *parse_event(struct event_list *list, const char **at, uint32_t flags)
 {
-	char *name = take_word(at);
-	uint64_t config;
-	uint32_t type;
-
-	if (!event_name_find(name, &type, &config)) {
-		char *problem = *name ?
-			format_string("unknown event '%s'; see 'pmuctl list'", name) :
-			format_string("an event's name is missing; see 'pmuctl list'");
-
-		free(name);
-		return problem;
-	}
+	size_t index = list->nr;
+	char *problem;
 
 	list->events = grow(list->events, list->nr, sizeof(*list->events));
 	list->labels = grow(list->labels, list->nr, sizeof(*list->labels));
-	list->events[list->nr] = (struct pmuctl_event){
-		.type = type, .config = config, .flags = flags
-	};
-	list->labels[list->nr] = (struct event_label){ name };
-	return parse_modifiers(list, list->nr++, at);
+	list->events[index] = (struct pmuctl_event){ .flags = flags };
+	list->labels[index] = (struct event_label){};
+	list->nr++;
+	problem = parse_name(&list->events[index], &list->labels[index], at);
+	return problem ? problem : parse_modifiers(list, index, at);
 }
 
 static char *parse_group(struct event_list *list, const char **at)
@@ -133,7 +150,7 @@ void event_list_default_to_user(struct event_list *list)
 		const struct pmuctl_event *event = &list->events[i];
 
 		/* The count of a software event has no modes, and needs no right. */
-		if (!list->labels[i].has_modes &&
+		if (!list->labels[i].has_modes && !*list->labels[i].unit &&
 		    (event->type != PMUCTL_TYPE_SOFTWARE || event->period))
 			include_modes(list, i, "u");
 	}
@@ -141,8 +158,11 @@ void event_list_default_to_user(struct event_list *list)
 
 void event_list_free(struct event_list *list)
 {
-	for (size_t i = 0; i < list->nr; i++)
+	for (size_t i = 0; i < list->nr; i++) {
 		free(list->labels[i].name);
+		free(list->labels[i].pmu);
+		free(list->labels[i].event);
+	}
 	free(list->labels);
 	free(list->events);
 	*list = (struct event_list){};

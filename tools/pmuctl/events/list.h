@@ -13,6 +13,13 @@
 struct event_label {
 	char *name;		/* as it was typed, with its modifiers */
 	bool has_modes;
+
+	/* For PMU/EVENT/, which only the module can resolve; else NULL */
+	char *pmu;
+	char *event;
+	/* For one that is in a unit of its own; else 0 and empty */
+	double scale;
+	char unit[PMUCTL_NAME_SIZE];
 };
 
 /* Two arrays side by side, since the module takes the first as it is. */
@@ -23,7 +30,7 @@ struct event_list {
 };
 
 /*
- * Adds events in perf's syntax, such as "cycles:u,{instructions,r11}:k".
+ * Adds events in perf's syntax, such as "cycles:u,{instructions,r11}:k,power/energy-pkg/".
  * Returns NULL, or a message to free.
  */
 char *event_list_parse(struct event_list *list, const char *text);

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <pmuctl.h>
-
 #include "events/names.h"
 #include "util/memory.h"
 
@@ -63,7 +61,7 @@ bool event_name_at(unsigned int index, struct event_name *event)
 	return true;
 }
 
-static bool parse_raw(const char *name, uint64_t *config)
+static bool parse_raw(const char *name, __u64 *config)
 {
 	const char *digits = name + 1;
 
@@ -78,20 +76,20 @@ static bool parse_raw(const char *name, uint64_t *config)
 	return !errno;
 }
 
-bool event_name_find(const char *name, uint32_t *type, uint64_t *config)
+bool event_name_find(const char *name, struct pmuctl_event *found)
 {
 	struct event_name event;
 
 	for (unsigned int i = 0; event_name_at(i, &event); i++) {
 		if (!strcasecmp(name, event.name) ||
 		    (event.alias && !strcasecmp(name, event.alias))) {
-			*type = event.type;
-			*config = event.config;
+			found->type = event.type;
+			found->config = event.config;
 			return true;
 		}
 	}
-	*type = PMUCTL_TYPE_RAW;
-	return parse_raw(name, config);
+	found->type = PMUCTL_TYPE_RAW;
+	return parse_raw(name, &found->config);
 }
 
 void event_name_of(uint32_t type, uint64_t config, struct event_name *event)

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <pmuctl.h>
+
 struct event_name {
 	char name[32];
 	const char *alias;	/* or NULL */
@@ -15,8 +17,8 @@ struct event_name {
 
 /* Goes through them all: index counts from 0 until this returns false. */
 bool event_name_at(unsigned int index, struct event_name *event);
-/* By name or alias in any letter case, or as rNNNN. */
-bool event_name_find(const char *name, uint32_t *type, uint64_t *config);
+/* Sets the type and config: by name or alias in any letter case, or as rNNNN. */
+bool event_name_find(const char *name, struct pmuctl_event *found);
 /* The reverse, with rNNNN for what has no name. */
 void event_name_of(uint32_t type, uint64_t config, struct event_name *event);
 bool event_is_clock(uint32_t type, uint64_t config);

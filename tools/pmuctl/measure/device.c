@@ -63,6 +63,18 @@ bool device_next_pmu(const struct device *device, struct pmuctl_pmu_info *pmu,
 	return !err;
 }
 
+bool device_get_event(const struct device *device, uint32_t pmu, uint32_t index,
+		      struct pmuctl_event_info *event)
+{
+	int err;
+
+	*event = (struct pmuctl_event_info){ sizeof(*event), pmu, index };
+	err = pmuctl_get_event(device->monitor, event);
+	if (err != -ENOENT)
+		device_expect(err, "list a PMU's events");
+	return !err;
+}
+
 enum pmuctl_reason device_check_event(const struct device *device, uint32_t type,
 				      uint64_t config)
 {

@@ -8,17 +8,35 @@
 #include "util/memory.h"
 
 #define AS_ROOT "run as root or with CAP_PERFMON"
+#define WATCHDOG_OFF "sysctl kernel.nmi_watchdog=0"
 
-static char *explain_busy(pid_t holder)
+char *refusal_explain_holders(const int32_t *holders, size_t room)
 {
-	const char *cause = pmuctl_reason_text(PMUCTL_REASON_PERF_BUSY);
-	char name[PROC_NAME_SIZE];
+	char *line, name[PROC_NAME_SIZE];
+	size_t size, nr = 0;
+	FILE *out = check_memory(open_memstream(&line, &size));
 
-	if (holder && proc_read_name(holder, name))
-		return format_string("%s for pid %d (%s); stop that, or wait for it to end",
-				     cause, holder, name);
-	return format_string("%s; stop perf, or the watchdog (sysctl kernel.nmi_watchdog=0) or KVM guest that uses it",
-			     cause);
+	fputs(pmuctl_reason_text(PMUCTL_REASON_PERF_BUSY), out);
+	for (; nr < room && holders[nr]; nr++) {
+		fprintf(out, "%s pid %d", nr ? "," : " for", holders[nr]);
+		if (proc_is_ours() && proc_read_name(holders[nr], name))
+			fprintf(out, " (%s)", name);
+	}
+	if (nr == PMUCTL_MAX_HOLDERS)
+		fputs(" and perhaps more", out);
+	fputs(nr ? "; stop that, or wait for it to end" :
+		   "; stop perf, or the KVM guest or BPF tool that uses it", out);
+	return check_memory(fclose(out) ? NULL : line);
+}
+
+static char *explain_watchdog(int error)
+{
+	const char *cause = pmuctl_reason_text(PMUCTL_REASON_WATCHDOG_BUSY);
+
+	if (!error)
+		return format_string("%s; run as root, or: " WATCHDOG_OFF, cause);
+	return format_string("%s, and could not be parked (%s); as root, run: " WATCHDOG_OFF,
+			     cause, strerror(error));
 }
 
 static char *next_step(const struct pmuctl_refusal *refusal)
@@ -37,6 +55,8 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 		[PMUCTL_REASON_NO_TASK] = "check its number with ps",
 		[PMUCTL_REASON_NO_HOOK] = "use a kernel with tracepoints and kprobes",
 		[PMUCTL_REASON_BUSY_TASK] = "end another measurement of it, or " AS_ROOT,
+		[PMUCTL_REASON_UNKNOWN_MODEL] = "use the events of 'pmuctl list', or perf",
+		[PMUCTL_REASON_SHARED_DENIED] = AS_ROOT,
 	};
 	unsigned long long detail = refusal->detail;
 
@@ -64,19 +84,35 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 	}
 }
 
+const char *refusal_absence(uint32_t reason)
+{
+	if (reason == PMUCTL_REASON_NO_PMU)
+		return NO_PMU_CAUSE;
+	return reason == PMUCTL_REASON_NOT_COUNTING ? pmuctl_reason_text(reason) : NULL;
+}
+
 char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject)
 {
+	int32_t holder = (int32_t)refusal->detail;
 	char *step, *line;
 
 	switch (refusal->reason) {
 	case PMUCTL_REASON_PERF_BUSY:
-		return explain_busy((pid_t)refusal->detail);
+		return refusal_explain_holders(&holder, 1);
+	case PMUCTL_REASON_WATCHDOG_BUSY:
+		return explain_watchdog((int)refusal->detail);
+	case PMUCTL_REASON_FIRMWARE_BUSY:
+		return format_string("%s of CPU %llu, or a tool that writes their registers does; stop that tool, or turn off power and utilization monitoring in the firmware's setup",
+				     pmuctl_reason_text(refusal->reason),
+				     (unsigned long long)refusal->detail);
 	case PMUCTL_REASON_BAD_CPU:
 		return format_string("CPU %llu is absent or offline; choose from /sys/devices/system/cpu/online",
 				     (unsigned long long)refusal->detail);
 	case PMUCTL_REASON_NO_PMU:
-		return format_string("%s is not supported: %s; use software events such as cpu-clock",
-				     subject, NO_PMU_CAUSE);
+	case PMUCTL_REASON_NOT_COUNTING:
+		return format_string("%s%s%s; use software events such as cpu-clock",
+				     subject ? subject : "", subject ? " is not supported: " : "",
+				     refusal_absence(refusal->reason));
 	case PMUCTL_REASON_NO_EVENT:
 		return format_string("%s is not supported by this CPU; see 'pmuctl list'", subject);
 	default:

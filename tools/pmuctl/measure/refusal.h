@@ -2,8 +2,13 @@
 #ifndef PMUCTL_MEASURE_REFUSAL_H
 #define PMUCTL_MEASURE_REFUSAL_H
 
+#include <stddef.h>
+#include <stdint.h>
+
 #include <pmuctl.h>
 
+#define SPOILED_MESSAGE \
+	"something else changed the counters, or the system slept; stop other monitoring tools and measure again"
 #define INCOMPLETE_MESSAGE \
 	"a task gained privilege or could not be followed, so the result is incomplete; run as root"
 
@@ -12,5 +17,9 @@
  * the refusal's index points at.
  */
 char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject);
+/* For PERF_BUSY, with the pids up to the first 0. */
+char *refusal_explain_holders(const int32_t *holders, size_t room);
+/* The cause, if the reason means that no hardware event will count; else NULL. */
+const char *refusal_absence(uint32_t reason);
 
 #endif

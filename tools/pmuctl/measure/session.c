@@ -49,7 +49,7 @@ static void attach(struct session *session, const struct pid_list *list,
 	fail("%s", refusal_explain(&refusal, subject));
 }
 
-static void attach_targets(struct session *session, uint32_t thread_flags)
+void session_attach(struct session *session, uint32_t thread_flags)
 {
 	const uint32_t family = PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT;
 	const struct target *target = &session->target;
@@ -59,35 +59,6 @@ static void attach_targets(struct session *session, uint32_t thread_flags)
 	attach(session, &target->threads, "thread", thread_flags);
 	if (target_is_command(target))
 		attach(session, &child, "process", family | PMUCTL_TASK_ON_EXEC);
-}
-
-void session_configure(struct session *session, struct pmuctl_config *config,
-		       uint32_t thread_flags)
-{
-	const struct pmuctl_refusal *refusal = &config->refusal;
-	const struct target *target = &session->target;
-	struct event_list *list = &session->events;
-	int err;
-
-	if (!(session->device.info.rights & PMUCTL_RIGHT_KERNEL))
-		event_list_default_to_user(list);
-
-	config->size = sizeof(*config);
-	config->events = (uintptr_t)list->events;
-	config->nr_events = list->nr;
-	config->event_size = sizeof(*list->events);
-	config->target = target->whole_cpus ? PMUCTL_TARGET_CPUS : PMUCTL_TARGET_TASKS;
-	if (target->some_cpus) {
-		config->cpus = (uintptr_t)&target->cpus;
-		config->cpus_size = sizeof(target->cpus);
-	}
-
-	err = pmuctl_configure(session->device.monitor, config);
-	if (refusal->reason)
-		fail("%s", refusal_explain(refusal, refusal->index == PMUCTL_NO_INDEX ?
-					   NULL : list->labels[refusal->index].name));
-	device_expect(err, "configure the events");
-	attach_targets(session, thread_flags);
 }
 
 void session_start(struct session *session)

@@ -22,9 +22,8 @@ struct session {
 };
 
 void session_open(struct session *session);
-/* config has the fields for rings, if any. thread_flags are for -t. */
-void session_configure(struct session *session, struct pmuctl_config *config,
-		       uint32_t thread_flags);
+/* After configure.h has done its part. thread_flags are for -t. */
+void session_attach(struct session *session, uint32_t thread_flags);
 void session_start(struct session *session);
 /* Returns true, about once a second or when a ring fills, until it is over. */
 bool session_wait(struct session *session);

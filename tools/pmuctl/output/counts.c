@@ -52,19 +52,21 @@ static void fill_line(struct line *line, const struct counts *counts, size_t ind
 {
 	const struct pmuctl_event *event = &counts->list->events[index];
 	const struct pmuctl_value *value = &counts->values[index];
+	const struct event_label *label = &counts->list->labels[index];
 	bool clock = event_is_clock(event->type, event->config);
+	double scale = clock ? 1e-6 : label->scale;
 	double coverage = 100;
 	struct ratio ratio;
 
 	*line = (struct line){
-		.unit = clock ? "msec" : "",
-		.name = counts->list->labels[index].name,
+		.unit = clock ? "msec" : label->unit,
+		.name = label->name,
 		.remark = value->state == PMUCTL_STATE_INCOMPLETE ? "incomplete" : "",
 	};
 	if (placeholder(value->state))
 		snprintf(line->count, CELL_SIZE, "%s", placeholder(value->state));
-	else if (clock)
-		snprintf(line->count, CELL_SIZE, "%.2f", (double)scaled_count(value) / 1e6);
+	else if (scale > 0)
+		snprintf(line->count, CELL_SIZE, "%.2f", (double)scaled_count(value) * scale);
 	else
 		snprintf(line->count, CELL_SIZE, "%llu", scaled_count(value));
 
@@ -95,8 +97,21 @@ static void group_digits(char *grouped, const char *number)
 	*grouped = '\0';
 }
 
+static int widest_unit(const struct event_list *list)
+{
+	size_t widest = strlen("msec");
+
+	for (size_t i = 0; i < list->nr; i++) {
+		if (strlen(list->labels[i].unit) > widest)
+			widest = strlen(list->labels[i].unit);
+	}
+	return (int)widest;
+}
+
 void counts_print_table(FILE *file, const struct counts *counts)
 {
+	int unit_width = widest_unit(counts->list);
+
 	for (size_t i = 0; i < counts->list->nr; i++) {
 		const struct pmuctl_value *value = &counts->values[i];
 		bool partial = value->time_running < value->time_enabled;
@@ -105,7 +120,7 @@ void counts_print_table(FILE *file, const struct counts *counts)
 
 		fill_line(&line, counts, i);
 		group_digits(count, line.count);
-		fprintf(file, "%18s %-4s ", count, line.unit);
+		fprintf(file, "%18s %-*s ", count, unit_width, line.unit);
 		text_print_padded(file, line.name, *line.remark || partial ? NAME_WIDTH : 0);
 		if (*line.remark)
 			fprintf(file, " # %8s%s %s", line.ratio, line.percent ? "%" : "",

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/perf_event.h>
+#include <string.h>
 
 #include "events/names.h"
 #include "output/ratio.h"
@@ -26,13 +27,14 @@ static double exact_count(const struct counts *counts, size_t index)
 	return value->state == PMUCTL_STATE_EXACT ? (double)value->count : 0;
 }
 
-static double hardware_count(const struct counts *counts, uint64_t config, uint32_t modes)
+static double hardware_count(const struct counts *counts, uint64_t config,
+			     const struct pmuctl_event *like)
 {
 	for (size_t i = 0; i < counts->list->nr; i++) {
 		const struct pmuctl_event *event = &counts->list->events[i];
 
 		if (event->type == PMUCTL_TYPE_HARDWARE && event->config == config &&
-		    (event->flags & MODE_FLAGS) == modes)
+		    event->pmu == like->pmu && !((event->flags ^ like->flags) & MODE_FLAGS))
 			return exact_count(counts, i);
 	}
 	return 0;
@@ -69,15 +71,20 @@ static bool find_rate(struct ratio *ratio, double count, double nanoseconds)
 bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio)
 {
 	const struct pmuctl_event *event = &counts->list->events[index];
+	const struct event_label *label = &counts->list->labels[index];
 	bool hardware = event->type == PMUCTL_TYPE_HARDWARE;
 	double count = exact_count(counts, index);
 
 	if (counts->values[index].state != PMUCTL_STATE_EXACT)
 		return false;
+	if (label->scale > 0)
+		return !strcmp(label->unit, "Joules") &&
+		       divide(ratio, count * label->scale, (double)counts->elapsed / 1e9, 3, "watts");
 	if (event_is_clock(event->type, event->config))
 		return divide(ratio, count, (double)counts->elapsed, 3, "CPUs utilized");
+	/* The clock also runs on the other kinds of core. */
 	if (hardware && event->config == PERF_COUNT_HW_CPU_CYCLES)
-		return divide(ratio, count, clock_count(counts), 3, "GHz");
+		return !event->pmu && divide(ratio, count, clock_count(counts), 3, "GHz");
 
 	for (size_t i = 0; hardware && i < ARRAY_SIZE(quotients); i++) {
 		const struct quotient *quotient = &quotients[i];
@@ -85,12 +92,12 @@ bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio)
 
 		if (event->config != quotient->event)
 			continue;
-		base = hardware_count(counts, quotient->base, event->flags & MODE_FLAGS);
+		base = hardware_count(counts, quotient->base, event);
 		if (!divide(ratio, quotient->percent ? 100 * count : count, base, 2,
 			    quotient->unit))
 			return false;
 		ratio->percent = quotient->percent;
 		return true;
 	}
-	return find_rate(ratio, count, clock_count(counts));
+	return !event->pmu && find_rate(ratio, count, clock_count(counts));
 }

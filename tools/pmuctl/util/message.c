@@ -8,6 +8,8 @@
 #include "util/message.h"
 #include "util/text.h"
 
+static const char *notice_prefix = "";
+
 static void say(const char *format, va_list arguments)
 {
 	char *line;
@@ -22,10 +24,16 @@ static void say(const char *format, va_list arguments)
 	free(line);
 }
 
+void notice_as_comments(void)
+{
+	notice_prefix = "# ";
+}
+
 void notice(const char *format, ...)
 {
 	va_list arguments;
 
+	fputs(notice_prefix, stderr);
 	va_start(arguments, format);
 	say(format, arguments);
 	va_end(arguments);

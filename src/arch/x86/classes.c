@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Registers a PMU for each kind of core, and one for energy. */
+#include <linux/cpu.h>
+#include <linux/module.h>
+
+#include "arch/arch.h"
+#include "arch/x86/claim.h"
+#include "arch/x86/counters.h"
+#include "arch/x86/rapl.h"
+#include "arch/x86/registers.h"
+#include "pmu/perf.h"
+
+static struct x86_class classes[3];
+static unsigned int nr_classes;
+
+static enum pmuctl_reason encode(const struct pmuctl_pmu *pmu, const struct pmuctl_event *event,
+				 enum pmuctl_target target, struct pmuctl_encoding *encoding)
+{
+	const struct x86_model *model = &x86_class_of(pmu)->model;
+
+	return model->encode(model, event, encoding);
+}
+
+static const struct pmuctl_pmu_ops core_ops = {
+	.encode		= encode,
+	.find_obstacle	= pmuctl_x86_find_obstacle,
+	.claim		= pmuctl_x86_claim,
+	.release	= pmuctl_x86_release,
+	.claim_cpu	= pmuctl_x86_claim_cpu,
+	.release_cpu	= pmuctl_x86_release_cpu,
+	.select		= pmuctl_x86_select,
+	.write		= pmuctl_x86_write,
+	.read		= pmuctl_x86_read,
+	.enable		= pmuctl_x86_enable,
+	.disable	= pmuctl_x86_disable,
+	.audit		= pmuctl_x86_audit,
+};
+
+struct probe {
+	struct x86_model model;
+	bool found;
+};
+
+static void probe_here(void *data)
+{
+	static struct x86_registers unused;
+	struct probe *probe = data;
+
+	probe->found = pmuctl_x86_probe(&probe->model) && pmuctl_x86_save(&probe->model, &unused);
+}
+
+/* Only a write can tell, and perf may be counting. But perf has tried one at boot. */
+static bool perf_found_counters(unsigned int cpu)
+{
+	struct perf_event *event = pmuctl_perf_probe(cpu);
+
+	if (IS_ERR(event))
+		return PTR_ERR(event) == -EBUSY;
+	perf_event_release_kernel(event);
+	return true;
+}
+
+static void describe(struct x86_class *class, const struct x86_model *model)
+{
+	class->model = *model;
+	class->pmu = (struct pmuctl_pmu){
+		.version	= PMUCTL_DRIVER_VERSION,
+		.flags		= PMUCTL_PMU_CORE | PMUCTL_PMU_INTERRUPTS,
+		.name		= model->name,
+		.method		= model->lease_counter ? "reservation and lease" : "reservation",
+		.owner		= THIS_MODULE,
+		.ops		= &core_ops,
+		.cpus		= &class->cpus,
+		.scope		= PMUCTL_SCOPE_CPU,
+		.general	= x86_usable_counters(model) & X86_GENERAL,
+		.fixed		= x86_usable_counters(model) & ~X86_GENERAL,
+		.general_width	= model->general_width,
+		.fixed_width	= model->fixed_width,
+	};
+}
+
+static void classify_cpu(unsigned int cpu)
+{
+	struct x86_class *class = classes;
+	struct probe probe = {};
+
+	smp_call_function_single(cpu, probe_here, &probe, true);
+	if (!probe.found)
+		return;
+
+	while (class < classes + nr_classes && strcmp(class->model.name, probe.model.name))
+		class++;
+	if (class == classes + nr_classes) {
+		if (nr_classes == ARRAY_SIZE(classes) ||
+		    (probe.model.is_assumed && !perf_found_counters(cpu)))
+			return;
+		describe(&classes[nr_classes++], &probe.model);
+	}
+
+	if (x86_is_same_core(&class->model, &probe.model))
+		cpumask_set_cpu(cpu, &class->cpus);
+	else
+		pr_notice("CPU %u is unlike the other CPUs of %s, and is not served\n", cpu,
+			  class->model.name);
+}
+
+static void find_classes(void)
+{
+	unsigned int cpu;
+
+	/* Xen's paravirtual guests get no NMI for an overflow. */
+	if (!boot_cpu_has(X86_FEATURE_APIC) || boot_cpu_has(X86_FEATURE_XENPV))
+		return;
+
+	cpus_read_lock();
+	for_each_online_cpu(cpu)
+		classify_cpu(cpu);
+	/* On a hybrid, there is no telling what the others are. */
+	if (nr_classes == 1 && !boot_cpu_has(X86_FEATURE_HYBRID_CPU)) {
+		for_each_cpu_andnot(cpu, cpu_possible_mask, cpu_online_mask)
+			cpumask_set_cpu(cpu, &classes->cpus);
+	}
+	cpus_read_unlock();
+}
+
+static void unregister_classes(unsigned int nr)
+{
+	while (nr--)
+		pmuctl_pmu_unregister(&classes[nr].pmu);
+	pmuctl_x86_claim_exit();
+}
+
+int pmuctl_arch_init(void)
+{
+	unsigned int nr;
+	int err = pmuctl_x86_claim_init();
+
+	if (err)
+		return err;
+	find_classes();
+	for (nr = 0; nr < nr_classes; nr++) {
+		err = pmuctl_pmu_register(&classes[nr].pmu);
+		if (err)
+			break;
+	}
+	err = err ?: pmuctl_rapl_init();
+	if (err)
+		unregister_classes(nr);
+	return err;
+}
+
+void pmuctl_arch_exit(void)
+{
+	pmuctl_rapl_exit();
+	unregister_classes(nr_classes);
+}

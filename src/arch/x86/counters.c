@@ -1,0 +1,385 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * With a global control register, selects stay enabled and only that changes at
+ * a switch. perf and KVM may set all its bits at any time: idle counters then run,
+ * which harms nothing, and our next write stops them.
+ *
+ * The core writes every counter with its top bit set, so a clear one means that
+ * it has overflowed. An NMI can come between any two instructions here; bit
+ * operations on the sets that it changes are single instructions.
+ */
+#include <linux/bitops.h>
+#include <linux/percpu.h>
+
+#include <asm/apic.h>
+
+#include "arch/x86/counters.h"
+#include "arch/x86/nmi.h"
+#include "arch/x86/registers.h"
+#include "compat/x86.h"
+
+#define RDPMC_FIXED	BIT(30)
+/* How far past zero a counter can be before a hypervisor has set its status. */
+#define MOST_SKID	BIT_ULL(16)
+
+struct counters {
+	struct x86_class *class;	/* set while they are ours */
+	u64 enabled;
+	unsigned long armed;		/* written, and their overflow not yet seen */
+	unsigned long distant;		/* written hours away from an overflow */
+	bool frozen;			/* by our NMI handler */
+
+	/* What the registers should hold */
+	u64 fixed_control;
+	u64 offcore[2];			/* 0 if the counter does not use it */
+	u64 selects[X86_FIRST_FIXED];
+
+	u64 before_freeze[X86_FIRST_FIXED];
+};
+
+static DEFINE_PER_CPU(struct counters, counters);
+
+static u64 read_msr(u32 msr)
+{
+	u64 value;
+
+	rdmsrq(msr, value);
+	return value;
+}
+
+/* A hypervisor may lack rdpmc. Then it reads as zero, and the PMU's trial fails. */
+static u64 read_counter(unsigned int counter)
+{
+	u32 index = counter < X86_FIRST_FIXED ? counter : (counter - X86_FIRST_FIXED) | RDPMC_FIXED;
+	u32 low = 0, high = 0;
+
+	asm volatile("1: rdpmc\n2:\n" _ASM_EXTABLE(1b, 2b) : "+a" (low), "+d" (high) : "c" (index));
+	return (u64)high << 32 | low;
+}
+
+static u64 top_bit(const struct x86_model *model, unsigned int counter)
+{
+	return BIT_ULL((counter < X86_FIRST_FIXED ? model->general_width : model->fixed_width) - 1);
+}
+
+static bool is_as_programmed(const struct counters *here, unsigned int counter, u64 fixed_control)
+{
+	if (counter >= X86_FIRST_FIXED)
+		return !((fixed_control ^ here->fixed_control) & x86_fixed_field(counter, 0xf));
+	if (counter < ARRAY_SIZE(here->offcore) && here->offcore[counter] &&
+	    read_msr(MSR_OFFCORE_RSP_0 + counter) != here->offcore[counter])
+		return false;
+	return read_msr(x86_select_msr(here->class->model.layout, counter)) == here->selects[counter];
+}
+
+static void audit_selects(struct counters *here, u64 set)
+{
+	u64 fixed_control = set & ~X86_GENERAL ? read_msr(X86_MSR_FIXED_CONTROL) : 0;
+	unsigned int counter;
+
+	x86_for_each_counter(counter, set) {
+		if (unlikely(!is_as_programmed(here, counter, fixed_control)))
+			pmuctl_pmu_spoil(&here->class->pmu, BIT_ULL(counter));
+	}
+}
+
+/* Of all counters, since our next write would hide what was done to the others. */
+static void audit_control(struct counters *here)
+{
+	u32 control = here->class->model.layout->control;
+	u64 stopped = control && here->enabled ? here->enabled & ~read_msr(control) : 0;
+
+	if (unlikely(stopped))
+		pmuctl_pmu_spoil(&here->class->pmu, stopped);
+}
+
+void pmuctl_x86_audit(struct pmuctl_pmu *pmu, u64 set)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+
+	audit_control(here);
+	audit_selects(here, set);
+}
+
+/*
+ * On Nehalem and Westmere, a counter whose event has changed may count wrong
+ * unless the first four have run these events in between.
+ */
+static noinline void flush_counters(struct counters *here)
+{
+	static const u32 selects[] = { 0x4300b5, 0x4300d2, 0x4300b1, 0x4300b1 };
+	const struct x86_layout *layout = here->class->model.layout;
+	u64 set = here->class->model.counters & GENMASK(ARRAY_SIZE(selects) - 1, 0);
+	u64 values[ARRAY_SIZE(selects)];
+	unsigned int counter;
+	unsigned long armed;
+
+	pmuctl_x86_audit(&here->class->pmu, here->enabled);
+	wrmsrq(layout->control, 0);
+	armed = xchg(&here->armed, 0);
+	x86_for_each_counter(counter, set) {
+		values[counter] = read_counter(counter);
+		wrmsrq(x86_select_msr(layout, counter), selects[counter]);
+		wrmsrq(x86_counter_msr(layout, counter), 0);
+	}
+	wrmsrq(layout->control, set);
+	wrmsrq(layout->control, 0);
+	x86_for_each_counter(counter, set) {
+		wrmsrq(x86_select_msr(layout, counter), here->selects[counter]);
+		wrmsrq(x86_counter_msr(layout, counter), values[counter]);
+	}
+	WRITE_ONCE(here->armed, armed);
+	wrmsrq(layout->control, here->enabled);
+}
+
+static void select_fixed(struct counters *here, unsigned int counter, u64 select)
+{
+	u64 bits = X86_FIXED_INTERRUPT | (select & X86_SELECT_USER ? X86_FIXED_USER : 0) |
+		   (select & X86_SELECT_KERNEL ? X86_FIXED_KERNEL : 0);
+
+	/* They share the register. */
+	audit_selects(here, here->enabled & ~X86_GENERAL);
+	here->fixed_control &= ~x86_fixed_field(counter, 0xf);
+	here->fixed_control |= x86_fixed_field(counter, bits);
+	wrmsrq(X86_MSR_FIXED_CONTROL, here->fixed_control);
+}
+
+/* If a hypervisor refuses one of these writes, the audit finds out. */
+void pmuctl_x86_select(struct pmuctl_pmu *pmu, unsigned int counter,
+		       const struct pmuctl_encoding *encoding)
+{
+	const struct x86_model *model = &x86_class_of(pmu)->model;
+	struct counters *here = this_cpu_ptr(&counters);
+	u64 select = encoding->config;
+
+	if (counter >= X86_FIRST_FIXED) {
+		select_fixed(here, counter, select);
+		return;
+	}
+	if (unlikely(model->needs_flush))
+		flush_counters(here);
+
+	if (counter < ARRAY_SIZE(here->offcore) && model->offcore_codes[counter]) {
+		here->offcore[counter] = encoding->config1;
+		if (encoding->config1) {
+			select = (select & ~X86_SELECT_CODE) | model->offcore_codes[counter];
+			wrmsrq_safe(MSR_OFFCORE_RSP_0 + counter, encoding->config1);
+		}
+	}
+	here->selects[counter] = select;
+	if (model->layout->control)
+		wrmsrq_safe(x86_select_msr(model->layout, counter), select);
+}
+
+static void apply_enabled(struct counters *here, u64 changed, u64 stop_mask)
+{
+	const struct x86_layout *layout = here->class->model.layout;
+	unsigned int counter;
+
+	if (layout->control) {
+		wrmsrq(layout->control, here->enabled);
+		return;
+	}
+	x86_for_each_counter(counter, changed)
+		wrmsrq(x86_select_msr(layout, counter), here->selects[counter] & ~stop_mask);
+}
+
+void pmuctl_x86_enable(struct pmuctl_pmu *pmu, u64 set)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+
+	audit_control(here);
+	WRITE_ONCE(here->enabled, here->enabled | set);
+	apply_enabled(here, set, 0);
+}
+
+void pmuctl_x86_disable(struct pmuctl_pmu *pmu, u64 set)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+
+	WRITE_ONCE(here->enabled, here->enabled & ~set);
+	apply_enabled(here, set, X86_SELECT_ENABLE);
+}
+
+/*
+ * An armed counter is past zero, and no NMI has said so. Either that is on its
+ * way, or someone has written the counter: perf zeroes those that it used last.
+ */
+static noinline void explain_overflow(struct counters *here, unsigned int counter, u64 value)
+{
+	const struct x86_layout *layout = here->class->model.layout;
+	bool forged = test_bit(counter, &here->distant);
+	u64 bit = BIT_ULL(counter);
+
+	if (layout->status)
+		forged = !(read_msr(layout->status) & bit) && (forged || value > MOST_SKID);
+	/* The NMI may have come meanwhile; and it is the one to restart a running counter. */
+	if (!test_bit(counter, &here->armed) || (!forged && here->enabled & bit))
+		return;
+
+	if (forged)
+		pmuctl_pmu_spoil(&here->class->pmu, bit);
+	else
+		pmuctl_nmi_expect(1);
+	__clear_bit(counter, &here->armed);
+	if (layout->status)
+		wrmsrq(layout->acknowledge, bit);
+}
+
+u64 pmuctl_x86_read(struct pmuctl_pmu *pmu, unsigned int counter,
+		    const struct pmuctl_encoding *encoding)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+	u64 value = read_counter(counter);
+
+	if (!(value & top_bit(&x86_class_of(pmu)->model, counter)) &&
+	    test_bit(counter, &here->armed))
+		explain_overflow(here, counter, value);
+	if (!(here->enabled & BIT_ULL(counter)))
+		__clear_bit(counter, &here->armed);
+	return value;
+}
+
+void pmuctl_x86_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
+{
+	const struct x86_model *model = &x86_class_of(pmu)->model;
+	struct counters *here = this_cpu_ptr(&counters);
+	u64 bit = BIT_ULL(counter);
+	bool running = here->enabled & bit && !here->frozen;
+
+	/* An overflow that the write wiped out would leave its NMI unexplained. */
+	if (unlikely(running)) {
+		pmuctl_x86_audit(pmu, bit);
+		pmuctl_x86_disable(pmu, bit);
+		pmuctl_x86_read(pmu, counter, NULL);
+	}
+	wrmsrq(x86_counter_msr(model->layout, counter), value);
+	__assign_bit(counter, &here->distant, !(value & top_bit(model, counter) >> 1));
+	__set_bit(counter, &here->armed);
+	if (unlikely(running))
+		pmuctl_x86_enable(pmu, bit);
+}
+
+/* We restore what we find, so that no counter is restarted that was being stopped. */
+static void freeze(struct counters *here)
+{
+	const struct x86_layout *layout = here->class->model.layout;
+	unsigned int counter;
+
+	here->frozen = true;
+	if (layout->control) {
+		here->before_freeze[0] = read_msr(layout->control);
+		wrmsrq(layout->control, 0);
+		return;
+	}
+	x86_for_each_counter(counter, here->enabled) {
+		u32 msr = x86_select_msr(layout, counter);
+
+		here->before_freeze[counter] = read_msr(msr);
+		wrmsrq(msr, here->before_freeze[counter] & ~X86_SELECT_ENABLE);
+	}
+}
+
+static void thaw(struct counters *here)
+{
+	const struct x86_layout *layout = here->class->model.layout;
+	unsigned int counter;
+
+	here->frozen = false;
+	if (layout->control) {
+		wrmsrq(layout->control, here->before_freeze[0]);
+		return;
+	}
+	x86_for_each_counter(counter, here->enabled)
+		wrmsrq(x86_select_msr(layout, counter), here->before_freeze[counter]);
+}
+
+/* Other bits of the status are not overflows, or not ours. */
+static u64 read_status(const struct x86_model *model)
+{
+	u32 status = model->layout->status;
+
+	return status ? read_msr(status) & x86_usable_counters(model) : 0;
+}
+
+/* perf's handler may have acknowledged one of ours, so the values are asked too. */
+static u64 take_overflows(struct counters *here)
+{
+	const struct x86_model *model = &here->class->model;
+	u64 flagged = read_status(model), unflagged = 0;
+	unsigned int counter;
+
+	if (flagged)
+		wrmsrq(model->layout->acknowledge, flagged);
+	x86_for_each_counter(counter, here->armed & ~flagged) {
+		if (!(read_counter(counter) & top_bit(model, counter)))
+			unflagged |= BIT_ULL(counter);
+	}
+	if (unlikely(model->layout->status && unflagged & here->distant))
+		pmuctl_pmu_spoil(&here->class->pmu, unflagged & here->distant);
+	here->armed &= ~(flagged | unflagged);
+	return flagged | unflagged;
+}
+
+static void unmask_if(bool now)
+{
+	if (now)
+		apic->write(APIC_LVTPC, APIC_DM_NMI);
+}
+
+static int serve(struct counters *here, enum x86_unmask unmask, struct pt_regs *regs)
+{
+	u64 overflows;
+	bool ours;
+
+	freeze(here);
+	overflows = take_overflows(here);
+	ours = overflows || apic->read(APIC_LVTPC) & APIC_LVT_MASKED;
+	unmask_if(ours && (unmask == X86_UNMASK_FIRST || !overflows));
+	if (overflows)
+		pmuctl_pmu_overflow(&here->class->pmu, overflows, regs);
+	unmask_if(overflows && unmask == X86_UNMASK_BEFORE_RESTART);
+	thaw(here);
+	unmask_if(overflows && unmask == X86_UNMASK_LAST);
+	return overflows ? hweight64(overflows) : -ours;
+}
+
+int pmuctl_x86_interrupt(struct pt_regs *regs)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+	struct x86_class *class = READ_ONCE(here->class);
+	int nr;
+
+	if (!class)
+		return 0;
+	nr = serve(here, class->model.unmask, regs);
+	/* An overflow between the restart and the unmasking has lost its interrupt. */
+	if (nr > 0 && class->model.unmask == X86_UNMASK_LAST && read_status(&class->model))
+		nr += max(serve(here, X86_UNMASK_BEFORE_RESTART, regs), 0);
+	return nr;
+}
+
+void pmuctl_x86_begin(struct x86_class *class)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+
+	memset(here, 0, sizeof(*here));
+	apic->write(APIC_LVTPC, APIC_DM_NMI);
+	/* An NMI must find the rest done. */
+	barrier();
+	WRITE_ONCE(here->class, class);
+}
+
+void pmuctl_x86_end(void)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+	const struct x86_model *model = &here->class->model;
+
+	/* Idle counters may have been let run, and have overflowed. */
+	pmuctl_nmi_expect(hweight64(read_status(model)));
+	pmuctl_x86_silence(model);
+	pmuctl_nmi_await();
+	WRITE_ONCE(here->class, NULL);
+	/* The caller's writes must not meet an NMI that still takes them for ours. */
+	barrier();
+}

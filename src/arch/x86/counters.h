@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The core counters' registers. Everything here acts on the CPU that it runs on. */
+#ifndef PMUCTL_X86_COUNTERS_H
+#define PMUCTL_X86_COUNTERS_H
+
+#include "arch/x86/model.h"
+
+/* CPUs with the same kind of core. */
+struct x86_class {
+	struct pmuctl_pmu pmu;
+	struct x86_model model;
+	struct cpumask cpus;
+	bool leased;			/* while it is claimed */
+};
+
+static inline struct x86_class *x86_class_of(const struct pmuctl_pmu *pmu)
+{
+	return container_of(pmu, struct x86_class, pmu);
+}
+
+/* Between these two, the counters are ours. None may be enabled at either. */
+void pmuctl_x86_begin(struct x86_class *class);
+void pmuctl_x86_end(void);
+
+/* In an NMI. Returns the number of overflows, or -1 if it is ours but has none. */
+int pmuctl_x86_interrupt(struct pt_regs *regs);
+
+/* For struct pmuctl_pmu_ops. */
+void pmuctl_x86_select(struct pmuctl_pmu *pmu, unsigned int counter,
+		       const struct pmuctl_encoding *encoding);
+void pmuctl_x86_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value);
+u64 pmuctl_x86_read(struct pmuctl_pmu *pmu, unsigned int counter,
+		    const struct pmuctl_encoding *encoding);
+void pmuctl_x86_enable(struct pmuctl_pmu *pmu, u64 counters);
+void pmuctl_x86_disable(struct pmuctl_pmu *pmu, u64 counters);
+void pmuctl_x86_audit(struct pmuctl_pmu *pmu, u64 counters);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PMUCTL_TRIAL_H
+#define PMUCTL_TRIAL_H
+
+#include <pmuctl/driver.h>
+
+/* All of these need the registry's lock. */
+
+/* At a claim, with hotplug held off, before any counter is in use. */
+void pmuctl_trial_hold(struct pmuctl_pmu *pmu);
+/* Takes what does not count out of an encoding, or refuses the event. */
+enum pmuctl_reason pmuctl_trial_apply(const struct pmuctl_pmu *pmu,
+				      const struct pmuctl_event *event,
+				      struct pmuctl_encoding *encoding);
+
+static inline bool pmuctl_trial_found_faults(const struct pmuctl_pmu *pmu)
+{
+	return pmu->core.dead_counters || pmu->core.dead_events;
+}
+
+static inline bool pmuctl_trial_found_dead(const struct pmuctl_pmu *pmu)
+{
+	return pmu->core.dead_counters && pmu->core.dead_counters == pmuctl_pmu_counters(pmu);
+}
+
+#endif

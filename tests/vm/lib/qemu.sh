@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Debian's QEMU, rebuilt with the x86 PMU of tests/vm/qemu.
+
+OWN_QEMU=$CACHE/qemu/qemu-system-x86_64
+
+fetch_qemu_source() {
+	local dir=$1
+
+	empty_dir "$dir"
+	apt_open "$(dpkg --print-architecture)" deb-src
+	(cd "$APT_STATE" && private_apt source --download-only "qemu/$SUITE")
+	dpkg-source --no-copy -x "$APT_STATE"/qemu_*.dsc "$dir/source"
+	cd "$dir/source" || return
+	"$VM/qemu/hooks.sh"
+}
+
+# The build stays with the source, so that a change of ours compiles little.
+build_qemu() {
+	local dir=$1 tree=$CACHE/qemu-source
+
+	rsync -r --checksum --delete "$VM/qemu/" "$tree/source/target/i386/pmu"
+	cp -u "$tree/source/target/i386/pmu/devices.mak" \
+		"$tree/source/configs/devices/x86_64-softmmu/pmuctl.mak"
+	mkdir -p "$tree/build"
+	cd "$tree/build" || return
+	[[ -f build.ninja ]] ||
+		../source/configure --target-list=x86_64-softmmu --without-default-features \
+			--without-default-devices --with-devices-x86_64=pmuctl --enable-tcg \
+			--disable-debug-info --disable-qom-cast-debug --disable-install-blobs \
+			--enable-fdt=system --disable-werror
+	ninja -j"$(nproc)" qemu-system-x86_64
+	# By a new name first: a guest may be running on the old one.
+	cp qemu-system-x86_64 "$dir/new"
+	mv "$dir/new" "$OWN_QEMU"
+}
+
+# Provides $OWN_QEMU.
+need_qemu() {
+	local sources
+
+	cached qemu-source "$(digest <"$VM/qemu/hooks.sh")" fetch_qemu_source
+	sources=$(cd "$VM/qemu" && find . -type f -exec sha256sum {} + | LC_ALL=C sort | digest)
+	cached qemu "$sources $(generation qemu-source)" build_qemu
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Registers that no real CPU has, by which tests set up the emulated PMU. */
+#ifndef EMULATED_LAB_H
+#define EMULATED_LAB_H
+
+/* An interrupt comes up to this many instructions after its overflow; 0 at first. */
+#define LAB_MSR_LATENESS	0x1ab00000
+/* Cycles to an instruction; 1 at first. Change it only while nothing counts. */
+#define LAB_MSR_CPI		0x1ab00001
+/* Interrupts that came after their counter had been stopped. Read-only. */
+#define LAB_MSR_STRAYS		0x1ab00002
+
+#endif

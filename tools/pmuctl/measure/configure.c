@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "measure/configure.h"
+#include "measure/refusal.h"
+#include "measure/resolve.h"
+#include "util/message.h"
+
+static bool is_missing(uint32_t reason)
+{
+	return reason == PMUCTL_REASON_NO_EVENT || refusal_absence(reason);
+}
+
+static bool is_busy(uint32_t reason)
+{
+	return reason == PMUCTL_REASON_PERF_BUSY || reason == PMUCTL_REASON_WATCHDOG_BUSY ||
+	       reason == PMUCTL_REASON_FIRMWARE_BUSY;
+}
+
+static size_t nr_required(const struct event_list *list)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < list->nr; i++)
+		nr += !(list->events[i].flags & PMUCTL_EVENT_OPTIONAL);
+	return nr;
+}
+
+/* Returns whether it has changed the request so that it is worth another try. */
+static bool work_around(struct event_list *list, struct configuration *how)
+{
+	const struct pmuctl_refusal *refusal = &how->config.refusal;
+	struct pmuctl_event *event;
+
+	if (refusal->index == PMUCTL_NO_INDEX)
+		return false;
+	event = &list->events[refusal->index];
+
+	if (refusal->reason == PMUCTL_REASON_WATCHDOG_BUSY && !geteuid() &&
+	    !(how->config.flags & PMUCTL_CONFIG_PARK_WATCHDOG)) {
+		how->config.flags |= PMUCTL_CONFIG_PARK_WATCHDOG;
+		return true;
+	}
+	if (is_missing(refusal->reason) && how->allow_missing && nr_required(list) > 1) {
+		event->flags |= PMUCTL_EVENT_OPTIONAL;
+		if (!how->absence && !event->pmu)
+			how->absence = refusal_absence(refusal->reason);
+		return true;
+	}
+	/* perf does the same, in silence. */
+	if (refusal->reason == PMUCTL_REASON_SHORT_PERIOD && event->type != PMUCTL_TYPE_SOFTWARE) {
+		event->period = refusal->detail;
+		notice("raising the period of %s to %llu, the least that this CPU can do",
+		       list->labels[refusal->index].name, event->period);
+		return true;
+	}
+	return false;
+}
+
+static char *explain(const struct session *session, const struct pmuctl_refusal *refusal)
+{
+	struct pmuctl_pmu_info pmu = {};
+
+	while (refusal->reason == PMUCTL_REASON_PERF_BUSY &&
+	       device_next_pmu(&session->device, &pmu, NULL)) {
+		if (pmu.obstacle.reason == PMUCTL_REASON_PERF_BUSY)
+			return refusal_explain_holders(pmu.holders, PMUCTL_MAX_HOLDERS);
+	}
+	if (refusal->index == PMUCTL_NO_INDEX)
+		return refusal_explain(refusal, NULL);
+	return refusal_explain(refusal, session->events.labels[refusal->index].name);
+}
+
+static void give_up(struct session *session, const struct pmuctl_refusal *refusal,
+		    const char *instead)
+{
+	const char *absence = refusal_absence(refusal->reason);
+	char *explanation = explain(session, refusal);
+
+	if (!instead || !(is_busy(refusal->reason) || is_missing(refusal->reason)))
+		fail("%s", explanation);
+	notice("%s: %s", instead, absence ? absence : explanation);
+	free(explanation);
+	event_list_free(&session->events);
+}
+
+static void describe(struct pmuctl_config *config, const struct session *session)
+{
+	const struct target *target = &session->target;
+
+	config->size = sizeof(*config);
+	config->events = (uintptr_t)session->events.events;
+	config->nr_events = session->events.nr;
+	config->event_size = sizeof(*session->events.events);
+	config->target = target->whole_cpus ? PMUCTL_TARGET_CPUS : PMUCTL_TARGET_TASKS;
+	if (target->some_cpus) {
+		config->cpus = (uintptr_t)&target->cpus;
+		config->cpus_size = sizeof(target->cpus);
+	}
+}
+
+bool configure_events(struct session *session, struct configuration *how, const char *instead)
+{
+	struct pmuctl_config *config = &how->config;
+	int err;
+
+	resolve_pmu_events(&session->device, &session->events);
+	if (!(session->device.info.rights & PMUCTL_RIGHT_KERNEL))
+		event_list_default_to_user(&session->events);
+	describe(config, session);
+
+	config->flags &= ~PMUCTL_CONFIG_PARK_WATCHDOG;
+	do {
+		err = pmuctl_configure(session->device.monitor, config);
+	} while (config->refusal.reason && work_around(&session->events, how));
+
+	if (config->refusal.reason) {
+		give_up(session, &config->refusal, instead);
+		return false;
+	}
+	device_expect(err, "configure the events");
+	if (config->flags & PMUCTL_CONFIG_PARK_WATCHDOG)
+		notice("parked the NMI watchdog, which held the counters; it comes back when they are free");
+	return true;
+}

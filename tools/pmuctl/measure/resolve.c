@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <strings.h>
+
+#include "events/names.h"
+#include "measure/resolve.h"
+#include "util/message.h"
+
+static uint32_t find_pmu(const struct device *device, const struct event_label *label)
+{
+	struct pmuctl_pmu_info pmu = {};
+
+	while (device_next_pmu(device, &pmu, NULL)) {
+		if (!strcasecmp(pmu.name, label->pmu))
+			return pmu.id;
+	}
+	fail("%s is not supported: this machine has no PMU '%s'; see 'pmuctl info'", label->name,
+	     label->pmu);
+}
+
+static void resolve(const struct device *device, struct pmuctl_event *event,
+		    struct event_label *label)
+{
+	struct pmuctl_event_info own;
+
+	for (uint32_t i = 0; device_get_event(device, event->pmu, i, &own); i++) {
+		if (strcasecmp(own.name, label->event) != 0)
+			continue;
+		event->type = own.type;
+		event->config = own.config;
+		snprintf(label->unit, sizeof(label->unit), "%s", own.unit);
+		if (*own.unit || own.scale_numerator != own.scale_denominator)
+			label->scale = (double)own.scale_numerator / (double)own.scale_denominator;
+		return;
+	}
+	if (!event_name_find(label->event, event))
+		fail("the PMU %s has no event '%s'; see 'pmuctl list'", label->pmu, label->event);
+}
+
+void resolve_pmu_events(const struct device *device, struct event_list *list)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		if (!list->labels[i].pmu)
+			continue;
+		/* Asking about PMUs is slow, and their events tend to come in runs. */
+		if (i && list->labels[i - 1].pmu &&
+		    !strcasecmp(list->labels[i - 1].pmu, list->labels[i].pmu))
+			list->events[i].pmu = list->events[i - 1].pmu;
+		else
+			list->events[i].pmu = find_pmu(device, &list->labels[i]);
+		resolve(device, &list->events[i], &list->labels[i]);
+	}
+}
