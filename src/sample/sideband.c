@@ -158,7 +158,15 @@ void pmuctl_sideband_rename(struct task_struct *task, const char *name, bool exe
 static const char *describe_file(struct file *file, struct map_body *body, char *buffer)
 {
 	const struct inode *inode = file_user_inode(file);
-	const char *path = d_path(file_user_path(file), buffer, PATH_MAX);
+	const char *path;
+
+	/*
+	 * On x86 a breakpoint counts as an NMI, where lockdep allows no shared lock.
+	 * But ours stands where the task holds none of d_path()'s.
+	 */
+	lockdep_off();
+	path = d_path(file_user_path(file), buffer, PATH_MAX);
+	lockdep_on();
 
 	body->major = MAJOR(inode->i_sb->s_dev);
 	body->minor = MINOR(inode->i_sb->s_dev);

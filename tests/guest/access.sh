@@ -2,6 +2,9 @@
 # shellcheck shell=sh
 # What an unprivileged user may do.
 # guest: --cpus 2
+# guest: --machine intel
+# guest: --machine amd
+# last: lockdown cannot be undone
 
 open_the_device() {
 	chgrp 65534 /dev/pmuctl
@@ -76,7 +79,6 @@ test_pids_are_those_of_the_namespace() {
 	expect_text '/proc is not that of this pid namespace' err
 }
 
-# Last, since it cannot be undone.
 test_lockdown_forbids_samples_of_the_kernel() {
 	mount -t securityfs securityfs /sys/kernel/security
 	echo confidentiality >/sys/kernel/security/lockdown

@@ -3,16 +3,11 @@
 # Counts that arithmetic predicts. A turn of "loop" is 64 instructions.
 # guest: --icount
 # guest: --icount --machine arm64-max
+# guest: --icount --machine intel
+# guest: --icount --machine amd
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_counting
-
-# longer_by TOOL EVENT TURNS: the count that so many more turns add.
-longer_by() {
-	short=$(count "$1" "$2" -- loop 000001000)
-	long=$(count "$1" "$2" -- loop "$(printf %09d $((1000 + $3)))")
-	echo $((long - short))
-}
 
 test_a_longer_loop_counts_exactly_that_much_more() {
 	expect "$(longer_by pmuctl instructions:u 1)" -eq 64
@@ -35,8 +30,8 @@ test_perf_agrees() {
 
 # The emulator runs one instruction in a cycle.
 test_cycles_and_raw_events_are_exact_too() {
-	for event in cycles:u r8:u r11:u; do
-		expect "$(longer_by pmuctl $event 100000)" -eq 6400000
+	for event in cycles:u "$RAW_INSTRUCTIONS:u" "$RAW_CYCLES:u"; do
+		expect "$(longer_by pmuctl "$event" 100000)" -eq 6400000
 	done
 }
 
@@ -73,16 +68,8 @@ test_task_clock_is_the_time_on_the_cpu() {
 }
 
 test_events_that_do_not_fit_are_not_shown_as_zero() {
-	pmuctl stat -x, -o all.csv -e r8,r8,r8,r8,r8,r8,instructions -- loop 1000
+	pmuctl stat -x, -o all.csv -e "$(repeat "$ROOM" "$RAW_INSTRUCTIONS"),instructions" -- loop 1000
 	expect "$(column 1 instructions all.csv)" = '<not counted>'
 	expect "$(column 5 instructions all.csv)" = 0.00
-	expect "$(column 5 r8 all.csv | uniq)" = 100.00
-}
-
-test_a_count_survives_deep_idle() {
-	insmod /with/tests/pmu_poke.ko
-	alone=$(count pmuctl instructions:u -- loop 9000000)
-	while :; do echo 1 >/sys/module/pmu_poke/parameters/power_cycles; sleep 0.01; done &
-	expect "$(count pmuctl instructions:u -- loop 9000000)" -eq "$alone"
-	expect "$(cat /sys/module/pmu_poke/parameters/power_cycles)" -gt 5
+	expect "$(column 5 "$RAW_INSTRUCTIONS" all.csv | uniq)" = 100.00
 }

@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
-# usage: sh harness.sh SUITE [PATTERN]
-# Runs, in a guest, the suite's test_* functions and the cmocka programs that it
+# usage: MACHINE=NAME sh harness.sh SUITE[:PATTERN]...
+# Runs, in a guest, each suite's test_* functions and the cmocka programs that it
 # lists in PROGRAMS, and prints a line of TAP for each test.
 
 HERE=$(dirname "$0")
 PATH=$HERE:$PATH
 PROGRAMS=
+
+# shellcheck source=tests/guest/machine.sh
+. "$HERE/machine.sh"
 
 fail() {
 	echo "$*" >&2
@@ -76,6 +79,18 @@ count() {
 	column 1 "$event" count.csv
 }
 
+# longer_by TOOL EVENT TURNS: the count that so many more turns of "loop" add.
+longer_by() {
+	short=$(count "$1" "$2" -- loop 000001000)
+	long=$(count "$1" "$2" -- loop "$(printf %09d $((1000 + $3)))")
+	echo $((long - short))
+}
+
+# repeat N EVENT: a list of events.
+repeat() {
+	yes "$2" | head -n "$1" | paste -sd,
+}
+
 # share FUNCTION REPORT: its percentage, in the report of perf or pmuctl.
 share() {
 	awk -v name="$1" '$NF == name { sum += $1 } END { print sum + 0 }' "$2"
@@ -92,6 +107,14 @@ is_measuring() {
 
 pmu_is_free() {
 	! pmuctl info | grep state | grep -qv free
+}
+
+expect_perf_to_work() {
+	test_perf >perf.log 2>&1 || fail "perf does not work: $(cat perf.log)"
+}
+
+stop_watchdog() {
+	{ echo 0 >"$WATCHDOG"; } 2>/dev/null || true
 }
 
 run_function() {
@@ -111,6 +134,7 @@ run_function() {
 		sed 's/^/# /' /tmp/test.log
 	fi
 	rm -rf "$directory"
+	stop_watchdog
 }
 
 run_program() {
@@ -118,15 +142,28 @@ run_program() {
 		echo "not ok - $1 exited with $?"
 }
 
+# run_suite NAME PATTERN
+run_suite() {
+	echo "# suite $1"
+	# shellcheck source=/dev/null
+	. "$HERE/$1.sh"
+	for program in $PROGRAMS; do
+		run_program "$program" "*$2*"
+	done
+	sed -n 's/^\(test_[a-z0-9_]*\)() {$/\1/p' "$HERE/$1.sh" | grep -- "$2" >/tmp/tests
+	while read -r name; do
+		run_function "$name" </dev/null
+	done </tmp/tests
+}
+
 # Under emulation, perf finds its interrupts slow and throttles itself.
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+stop_watchdog
+insmod "$HERE/pmu_poke.ko" || exit
 
-# shellcheck source=/dev/null
-. "$HERE/$1.sh"
-for program in $PROGRAMS; do
-	run_program "$program" "*${2-}*"
+for suite; do
+	case $suite in
+	*:*) (run_suite "${suite%%:*}" "${suite#*:}") ;;
+	*) (run_suite "$suite" '') ;;
+	esac || exit
 done
-sed -n 's/^\(test_[a-z0-9_]*\)() {$/\1/p' "$HERE/$1.sh" | grep -- "${2-}" >/tmp/tests
-while read -r name; do
-	run_function "$name" </dev/null
-done </tmp/tests

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
 # The KUnit suites of tests/kunit.
-# guest: --kernel debug
+# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+# guest: --kernel debug --machine intel
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=run_kunit

@@ -1,29 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
 # Loading, closing and racing, on the kernel that checks itself.
-# guest: --kernel debug
+# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+# guest: --kernel debug --machine intel
+# guest: --kernel debug --machine amd
+# last: it looks for the leaks of all the others
 
 # shellcheck disable=SC2034 # the harness reads it
-PROGRAMS='test_abi test_races'
-
-test_a_hundred_rounds_of_load_use_and_unload() {
-	for round in $(seq 100); do
-		if [ $((round % 2)) = 0 ]; then
-			pmuctl stat -x, -o counts -e cycles,faults,migrations -a -- loop 1000
-			expect "$(column 1 cycles counts)" -gt 0
-		else
-			expect_status 0 pmuctl record -F 500 -m 8 -e cycles,cpu-clock -- loop 1000
-			expect_text 'wrote [1-9]' err
-		fi
-		rmmod pmuctl
-		modprobe pmuctl
-	done
-}
+PROGRAMS='test_abi test_races test_reload'
 
 test_cpus_come_and_go_under_a_recording() {
 	online=/sys/devices/system/cpu/cpu1/online
 	echo 0 >$online
-	pmuctl record -a -F 200 &
+	pmuctl record -a -e cycles:u -F 200 &
 	await is_measuring $!
 	for _ in 1 2 3; do
 		echo 1 >$online
@@ -38,7 +27,6 @@ test_cpus_come_and_go_under_a_recording() {
 	expect "$(count perf cycles -C 1 -- true)" -gt 0
 }
 
-# After the tests above have had their chance to leak.
 test_nothing_leaks() {
 	rmmod pmuctl
 	sleep 6 # kmemleak passes over younger objects

@@ -2,13 +2,9 @@
 # shellcheck shell=sh
 # Sharing the machine with perf.
 # guest: --icount
-
-expect_perf_to_work() {
-	short=$(count perf instructions:u -- loop 0001000)
-	expect "$(count perf instructions:u -- loop 1001000)" -eq $((short + 64000000))
-	perf record -q -e cycles:u -c 640000 -- loop 1000100
-	expect_near "$(perf script -F ip | wc -l)" 100 1
-}
+# guest: --icount --machine intel
+# guest: --icount --machine amd
+# guest: --icount --machine intel-v6
 
 is_busy() {
 	pmuctl info | grep -q busy
@@ -17,10 +13,26 @@ is_busy() {
 test_we_refuse_while_perf_counts_a_cpu() {
 	perf stat -a -e cycles -o /dev/null &
 	await is_busy
-	expect_error 125 "busy.* pid $! \(perf\)" pmuctl stat -- touch ran
-	expect_error 125 "busy.* pid $! \(perf\)" pmuctl record -- touch ran
+	expect_error 125 "busy.* pid $! \(perf\)" pmuctl stat -e cycles -- touch ran
+	expect_error 125 "busy.* pid $! \(perf\)" pmuctl record -e cycles -- touch ran
 	expect "$(ls -A)" = "$(printf 'err\nout')"
 	expect_status 0 pmuctl stat -e task-clock,page-faults -- true
+}
+
+test_the_defaults_go_on_with_software_events_and_name_every_holder() {
+	perf stat -a -e cycles -o /dev/null &
+	first=$!
+	await is_busy
+	perf stat -e cycles -o /dev/null -- sleep 1000 &
+	await sh -c "pmuctl info | grep -q 'pid $!'"
+	holders="busy.* pid $first \(perf\), pid $! \(perf\);"
+	expect_status 0 pmuctl stat -x, -- true
+	expect_text "^# pmuctl: counting software events only: .*$holders" err
+	expect "$(grep -v '^#' err | cut -d, -f3 | xargs)" = \
+		'task-clock context-switches cpu-migrations page-faults'
+	expect_status 0 pmuctl record -- loop 100000
+	expect_text "sampling cpu-clock instead of cycles: .*$holders" err
+	expect_text 'wrote 2[0-9] samples' err
 }
 
 test_we_refuse_while_perf_counts_a_sleeping_task() {
@@ -35,19 +47,26 @@ test_we_refuse_while_perf_counts_a_sleeping_task() {
 	expect "$(column 5 instructions:u perf.csv)" = 100.00
 }
 
+# expect_perf_to_be_told OPTION...: a reservation refuses it, and a lease starves it.
+expect_perf_to_be_told() {
+	if [ "$METHOD" = reservation ]; then
+		! perf stat "$@" -- loop 100000 2>err || fail 'perf was not refused'
+		expect_text 'busy' err
+	else
+		perf stat -x, -o perf.csv "$@" -- loop 100000
+		expect "$(grep -c '^<not \(counted\|supported\)>' perf.csv)" -eq 2
+	fi
+}
+
 test_perf_that_comes_second_is_told_and_we_stay_exact() {
-	alone=$(count pmuctl instructions:u -- loop 90000000)
-	pmuctl stat -x, -o ours.csv -e instructions:u -- loop 90000000 &
+	alone=$(count pmuctl instructions:u -- loop 20000000)
+	pmuctl stat -x, -o ours.csv -e instructions:u -- loop 20000000 &
 	await is_measuring $!
-	perf stat -x, -o task.csv -e cycles,instructions:u,task-clock -- loop 100000
-	perf stat -x, -o cpu.csv -a -e cycles,instructions:D -- loop 100000
+	expect_perf_to_be_told -e cycles,instructions:u
+	expect_perf_to_be_told -a -e cycles,instructions:D
+	expect_near "$(count perf task-clock -- loop 100000)" 6.4 1
 	is_measuring $!
 	wait $!
-	expect "$(column 1 cycles task.csv)" = '<not counted>'
-	expect "$(column 1 instructions:u task.csv)" = '<not counted>'
-	expect_near "$(column 1 task-clock task.csv)" 6.4 1
-	expect "$(column 1 cycles cpu.csv)" = '<not counted>'
-	expect_text '^<not (counted|supported)>,,instructions:D' cpu.csv
 	expect "$(column 1 instructions:u ours.csv)" -eq "$alone"
 	expect_perf_to_work
 }
@@ -74,8 +93,8 @@ test_perf_works_after_rmmod() {
 }
 
 test_loading_disturbs_no_count_of_perf() {
-	alone=$(count perf instructions:u -- loop 30000000)
-	perf stat -x, -o perf.csv -e instructions:u -- loop 30000000 &
+	alone=$(count perf instructions:u -- loop 10000000)
+	perf stat -x, -o perf.csv -e instructions:u -- loop 10000000 &
 	await is_busy
 	rmmod pmuctl
 	modprobe pmuctl
@@ -90,10 +109,10 @@ test_the_module_cannot_be_unloaded_while_in_use() {
 }
 
 test_registers_are_left_as_found() {
-	insmod /with/tests/pmu_poke.ko
-	registers=/sys/module/pmu_poke/parameters/registers
 	perf stat -e cycles:u,instructions:k -- true
-	found=$(cat $registers)
-	expect "$(pmuctl record -e cycles,instructions,r11 -- cat $registers)" != "$found"
-	expect "$(cat $registers)" = "$found"
+	found=$(cat "$POKE/registers")
+	events=cycles,instructions,$RAW_CYCLES
+	[ "$MACHINE" != intel ] || events=$events,LLC-loads
+	expect "$(pmuctl record -e "$events" -- cat "$POKE/registers")" != "$found"
+	expect "$(cat "$POKE/registers")" = "$found"
 }

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
-# record and report.
+# record and report. Kernel symbols are slow to read here, so most tests use :u.
 # guest: --icount
+# guest: --icount --machine intel
+# guest: --icount --machine amd
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_sampling
@@ -22,7 +24,7 @@ expect_shares() {
 }
 
 test_shares_by_frequency() {
-	expect_shares
+	expect_shares -e cycles:u
 }
 
 test_shares_by_period() {
@@ -30,7 +32,7 @@ test_shares_by_period() {
 }
 
 test_shares_by_clock() {
-	expect_shares -e cpu-clock
+	expect_shares -e cpu-clock:u
 	expect_shares -e task-clock:u -c 100003
 }
 
@@ -76,7 +78,9 @@ test_kernel_functions_have_the_names_that_perf_finds() {
 	perf report --stdio -n >theirs
 	expect "$(grep -c '\[k\] 0x' ours)" -eq 0
 	expect "$(hottest ours)" = "$(hottest theirs)"
-	expect "$(share __pi_clear_page ours)" = "$(share __pi_clear_page theirs)"
+	# On Arm, that function has several names.
+	expect "$(grep -o '[_a-z]*clear_page[_a-z]*' ours | sort -u)" = \
+		"$(grep -o '[_a-z]*clear_page[_a-z]*' theirs | sort -u)"
 }
 
 test_a_running_process_is_named_from_proc() {
@@ -84,7 +88,7 @@ test_a_running_process_is_named_from_proc() {
 	await grep -q work /proc/$!/maps
 	for target in "-p $!" "-t $!" -a; do
 		# shellcheck disable=SC2086 # an option and its value
-		pmuctl record $target -- sleep 0.3
+		pmuctl record -e cycles:u $target -- sleep 0.3
 		pmuctl report >ours
 		expect_near "$(share sixty ours)" 60 3
 		expect_text 'work +work +\[\.\] sixty' ours
@@ -92,7 +96,7 @@ test_a_running_process_is_named_from_proc() {
 }
 
 test_children_and_threads_are_named() {
-	pmuctl record -- sh -c 'work shares 3; work threads 3; true'
+	pmuctl record -e cycles:u -- sh -c 'work shares 3; work threads 3; true'
 	pmuctl report >ours
 	expect_text 'work +work +\[\.\] sixty' ours
 	expect_text 'helper +work +\[\.\] ten' ours
@@ -109,7 +113,7 @@ test_another_file_at_the_same_path_is_not_trusted() {
 	unshare --mount sh -c 'mount -t tmpfs tmpfs inside; cp "$(command -v work)" inside/program
 		exec inside/program shares 999999' &
 	await grep -q inside/program /proc/$!/maps
-	pmuctl record -p $! -- sleep 0.2
+	pmuctl record -e cycles:u -p $! -- sleep 0.2
 	expect_status 0 pmuctl report
 	expect_near "$(share sixty out)" 60 5
 	expect "$(cat err)" = ''
@@ -121,7 +125,6 @@ test_another_file_at_the_same_path_is_not_trusted() {
 }
 
 test_modules_do_not_overlap() {
-	insmod /with/tests/pmu_poke.ko
 	pmuctl record -- true
 	perf script --show-mmap-events |
 		sed -n 's/.*RECORD_MMAP -1.*\[0xffff\([0-9a-f]*\)(\(0x[0-9a-f]*\)).*/0x\1 \2/p' |
@@ -150,7 +153,7 @@ test_each_event_has_its_own_table() {
 test_odd_names_stay_text() {
 	name=$(printf 'a;b\033[2J\nc')
 	cp "$(command -v work)" "$name"
-	pmuctl record -- "./$name" shares 3
+	pmuctl record -e cycles:u -- "./$name" shares 3
 	pmuctl report >ours
 	expect_text 'a;b\\x1b\[2J\\x0ac +a;b\\x1b\[2J\\x0ac +\[\.\] sixty' ours
 	pmuctl report --folded >folded
@@ -172,14 +175,15 @@ test_a_stalled_recorder_reports_what_it_lost() {
 
 test_a_killed_recorder_leaves_a_readable_file() {
 	# shellcheck disable=SC2016 # for the inner shell
-	expect_status 137 pmuctl record -- sh -c 'work shares 25; sleep 2; kill -s KILL $PPID'
+	expect_status 137 pmuctl record -e cycles:u -- \
+		sh -c 'work shares 25; sleep 2; kill -s KILL $PPID'
 	expect_status 0 pmuctl report
 	expect_text unfinished err
 	expect_near "$(share sixty out)" 60 2
 }
 
 test_perf_recordings_can_be_read() {
-	perf record -e cycles:u -- work shares 25
+	perf record --no-buildid --no-bpf-event -e cycles:u -- work shares 25
 	pmuctl report >ours
 	perf report --stdio >theirs
 	expect "$(share sixty ours)" = "$(share sixty theirs)"

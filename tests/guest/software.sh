@@ -43,6 +43,7 @@ test_hardware_events_are_marked_as_not_supported() {
 
 test_no_pmu_is_named_as_the_cause() {
 	expect_error 125 'no hardware PMU.*cpu-clock' pmuctl stat -e cycles -- true
+	expect_error 125 "no PMU 'power'" pmuctl stat -e power/energy-pkg/ -- true
 	expect_error 125 'no hardware PMU.*cpu-clock' pmuctl record -e cycles -- true
 	expect_status 0 pmuctl info
 	expect_text 'no hardware PMU' out

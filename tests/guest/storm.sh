@@ -2,6 +2,8 @@
 # shellcheck shell=sh
 # Sampling as fast as can be asked for, by interrupt and by NMI.
 # guest: --cpus 2
+# guest: --machine intel
+# guest: --machine amd
 # guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
 
 test_a_period_of_one_is_throttled() {
@@ -25,14 +27,13 @@ test_the_fastest_clock_is_throttled() {
 	expect_text 'throttled for' err
 }
 
-# Only an NMI can land in the scheduler's own switch, where interrupts are off.
 test_samples_land_with_interrupts_off_only_by_nmi() {
-	pmuctl record -a -c 500009 -- work sleeps 3000
+	pmuctl record -e cycles:k -c 5000011 -- sh -c "echo 20000000 >$POKE/spin"
 	pmuctl report >ours
-	in_switch=$(grep -Ec '\[k\] (__switch_to|cpu_switch_to|dequeue_entit.*)$' ours || true)
-	if grep -q pseudo_nmi=1 /proc/cmdline; then
-		expect "$in_switch" -gt 0
+	figure "$(share spin_with_interrupts_off ours)% of the samples had interrupts off"
+	if [ "$MACHINE" != arm64 ] || grep -q pseudo_nmi=1 /proc/cmdline; then
+		expect_text '^ +([2-9][0-9]|100)\..* spin_with_interrupts_off$' ours
 	else
-		expect "$in_switch" -eq 0
+		expect "$(share spin_with_interrupts_off ours)" = 0
 	fi
 }

@@ -2,24 +2,17 @@
 # shellcheck shell=sh
 # The utility's options, statuses and errors.
 # guest: --cpus 2
+# guest: --machine intel
+# guest: --machine amd
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_abi
 
 test_info_describes_the_pmu() {
 	expect_status 0 pmuctl info
-	expect_text '6 general \(32 bits\), 1 fixed \(64 bits\)' out
+	expect_text "$COUNTERS" out
 	expect_text 'CPUs +0-1$' out
-	expect_text 'held by +lease' out
-}
-
-# Without icount, the emulated CPU has no instructions event.
-test_list_has_only_what_the_cpu_has() {
-	expect_status 0 pmuctl list
-	expect_text '^ +cycles OR cpu-cycles' out
-	expect "$(grep -c instructions out)" -eq 0
-	expect "$(count perf instructions -- true)" = '<not supported>'
-	expect_error 125 'instructions is not supported' pmuctl stat -e instructions -- true
+	expect_text "held by +$METHOD" out
 }
 
 test_csv_has_the_columns_of_perf() {
@@ -41,7 +34,7 @@ test_the_status_passes_through_and_the_results_are_kept() {
 	expect_status 7 pmuctl stat -e cycles -- sh -c 'exit 7'
 	expect_text '[0-9] +cycles' err
 	# shellcheck disable=SC2016 # for the inner shell
-	expect_status 139 pmuctl record -- sh -c 'work shares 10; kill -s SEGV $$'
+	expect_status 139 pmuctl record -e cycles:u -- sh -c 'work shares 10; kill -s SEGV $$'
 	pmuctl report >ours
 	expect_text sixty ours
 }
@@ -74,13 +67,13 @@ test_a_link_is_written_through() {
 	ln -s far/real link
 	pmuctl record -o link -- true
 	expect "$(readlink link) $(cat far/real.old) $(head -c 8 far/real)" = 'far/real first PERFILE2'
-	pmuctl record -o /dev/stdout -- true >redirected
+	pmuctl record -e cycles:u -o /dev/stdout -- true >redirected
 	test -L /dev/stdout
 	expect_status 0 pmuctl report -i redirected
 }
 
 test_too_high_a_frequency_is_lowered() {
-	expect_status 0 pmuctl record -F 100001 -- true
+	expect_status 0 pmuctl record -e cycles:u -F 100001 -- true
 	expect_text 'lowering the frequency to 100000' err
 	perf evlist -F | grep -q 'sample_freq=100000$'
 }
@@ -100,7 +93,7 @@ test_ctrl_c_finishes_properly() {
 	wait $!
 	expect "$(column 1 cycles counts)" -gt 0
 
-	pmuctl record &
+	pmuctl record -e cycles:u &
 	await is_measuring $!
 	work shares 20
 	kill -s INT $!
@@ -152,8 +145,9 @@ test_bad_input_is_named() {
 	expect_error 125 'faults:u: .*leave out' pmuctl stat -e faults:u -- true
 	expect_error 125 'use -c 10000 or more' pmuctl record -e cpu-clock -c 1 -- true
 	expect_error 125 'use -m 262144 or less' pmuctl record -m 2G -- true
-	expect_error 125 'r1e: .*manual' pmuctl stat -e r1e -- true
-	expect_error 125 'more counters' pmuctl stat -e '{r11,r11,r11,r11,r11,r11,r11,r11}' true
+	expect_error 125 "$RAW_REFUSED: .*manual" pmuctl stat -e "$RAW_REFUSED" -- true
+	expect_error 125 'more counters' pmuctl stat -e "{$(repeat 10 cycles)}" true
+	expect_error 125 "no PMU 'uncore'" pmuctl stat -e uncore/clock/ -- true
 	expect_error 125 'cannot write no/file' pmuctl record -o no/file -- true
 }
 
@@ -176,12 +170,12 @@ test_a_full_disk_is_found_before_the_command_runs() {
 test_a_disk_that_fills_keeps_what_was_recorded() {
 	mkdir small
 	mount -t tmpfs -o size=32k tmpfs small
-	expect_error 125 'disk is full' pmuctl record -o small/data -- \
+	expect_error 125 'disk is full' pmuctl record -e cycles:u -o small/data -- \
 		sh -c 'work shares 300; touch finished'
 	mv small/data perf.data
 	umount small
 	test -e finished
 	expect_status 0 pmuctl report
 	expect_text unfinished err
-	expect_text "^# Samples: [0-9]{3} of event 'cycles'" out
+	expect_text "^# Samples: [0-9]{3} of event 'cycles:u'" out
 }

@@ -4,13 +4,20 @@
 
 #define NR_EVENTS 5
 
+static u64 needs(const struct pmuctl_planned *event, u64 slot)
+{
+	return event->encoding.flags & PMUCTL_ENCODING_PAIRED ? 3 * slot : slot;
+}
+
 static bool brute_force_fits(const struct pmuctl_planned *events, u32 nr, u64 free)
 {
 	if (!nr)
 		return true;
 	for (u64 slot = 1; slot <= free; slot <<= 1) {
-		if (events->encoding.counters & free & slot &&
-		    brute_force_fits(events + 1, nr - 1, free & ~slot))
+		u64 needed = needs(events, slot);
+
+		if (events->encoding.counters & slot && (free & needed) == needed &&
+		    brute_force_fits(events + 1, nr - 1, free & ~needed))
 			return true;
 	}
 	return false;
@@ -19,17 +26,23 @@ static bool brute_force_fits(const struct pmuctl_planned *events, u32 nr, u64 fr
 static void expect_valid(struct kunit *test, const struct pmuctl_assignment *assignment,
 			 const struct pmuctl_planned *events, u64 free)
 {
+	u64 occupied = 0;
 	u32 seated = 0;
 
 	for (unsigned int slot = 0; slot < PMUCTL_MAX_COUNTERS; slot++) {
 		u16 event = assignment->event[slot];
+		u64 needed;
 
 		if (!(assignment->slots & BIT_ULL(slot)))
 			continue;
-		KUNIT_ASSERT_TRUE(test, events[event].encoding.counters & free & BIT_ULL(slot));
+		KUNIT_ASSERT_TRUE(test, events[event].encoding.counters & BIT_ULL(slot));
+		needed = needs(&events[event], BIT_ULL(slot));
+		KUNIT_ASSERT_EQ(test, free & ~occupied & needed, needed);
+		occupied |= needed;
 		seated += BIT(event);
 	}
 	KUNIT_ASSERT_EQ(test, seated, BIT(NR_EVENTS) - 1);
+	KUNIT_ASSERT_EQ(test, assignment->slots | assignment->seconds, occupied);
 }
 
 static void a_fit_is_found_whenever_there_is_one(struct kunit *test)
@@ -41,11 +54,14 @@ static void a_fit_is_found_whenever_there_is_one(struct kunit *test)
 
 	prandom_seed_state(&random, SEED);
 	for (int round = 0; round < 2000; round++) {
-		u64 free = 0x3f & ~BIT(prandom_u32_state(&random) % 12);
+		u64 free = 0x7f & ~BIT(prandom_u32_state(&random) % 14);
 		bool fits;
 
-		for (int i = 0; i < NR_EVENTS; i++)
-			events[i].encoding.counters = 1 + prandom_u32_state(&random) % 0x3f;
+		for (int i = 0; i < NR_EVENTS; i++) {
+			events[i].encoding.counters = 1 + prandom_u32_state(&random) % 0x7f;
+			events[i].encoding.flags =
+				prandom_u32_state(&random) % 4 ? 0 : PMUCTL_ENCODING_PAIRED;
+		}
 		fits = pmuctl_assign(&assignment, events, NR_EVENTS, free);
 		KUNIT_ASSERT_EQ(test, fits, brute_force_fits(events, NR_EVENTS, free));
 		if (fits)

@@ -99,6 +99,28 @@ static void a_description_must_be_whole(struct kunit *test)
 	EXPECT_REFUSED(flags = 0, EINVAL);
 }
 
+static void a_wider_scope_has_no_counters_and_says_when_it_wraps(struct kunit *test)
+{
+	struct pmuctl_named_event event = { "energy", "Joules", 1, 1, 65536 };
+	struct pmuctl_pmu pmu = valid("fake");
+
+	pmu.scope = PMUCTL_SCOPE_PACKAGE;
+	pmu.shared_width = 32;
+	pmu.wrap_ms = 1000;
+	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
+	pmu.flags = 0;
+	pmu.general = 0;
+	pmu.events = &event;
+	pmu.nr_events = 1;
+	KUNIT_EXPECT_EQ(test, try_register(&pmu), 0);
+	pmu.wrap_ms = 0;
+	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
+	pmu.shared_width = 64;
+	KUNIT_EXPECT_EQ(test, try_register(&pmu), 0);
+	event.scale_denominator = 0;
+	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
+}
+
 static void a_cpu_has_one_pmu_for_unnamed_events(struct kunit *test)
 {
 	EXPECT_REFUSED(flags |= PMUCTL_PMU_SOFTWARE, EBUSY);
@@ -108,6 +130,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(another_version_is_refused),
 	KUNIT_CASE(a_name_is_taken_until_it_is_given_up),
 	KUNIT_CASE(a_description_must_be_whole),
+	KUNIT_CASE(a_wider_scope_has_no_counters_and_says_when_it_wraps),
 	KUNIT_CASE(a_cpu_has_one_pmu_for_unnamed_events),
 	{}
 };

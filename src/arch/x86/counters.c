@@ -19,7 +19,7 @@
 #include "compat/x86.h"
 
 #define RDPMC_FIXED	BIT(30)
-/* How far past zero a counter can be before a hypervisor has set its status. */
+/* A hypervisor sets an overflow's status late, or not at all if the counter stops. */
 #define MOST_SKID	BIT_ULL(16)
 
 struct counters {
@@ -55,6 +55,11 @@ static u64 read_counter(unsigned int counter)
 
 	asm volatile("1: rdpmc\n2:\n" _ASM_EXTABLE(1b, 2b) : "+a" (low), "+d" (high) : "c" (index));
 	return (u64)high << 32 | low;
+}
+
+static bool is_virtual(void)
+{
+	return boot_cpu_has(X86_FEATURE_HYPERVISOR);
 }
 
 static u64 top_bit(const struct x86_model *model, unsigned int counter)
@@ -212,7 +217,8 @@ static noinline void explain_overflow(struct counters *here, unsigned int counte
 	u64 bit = BIT_ULL(counter);
 
 	if (layout->status)
-		forged = !(read_msr(layout->status) & bit) && (forged || value > MOST_SKID);
+		forged = !(read_msr(layout->status) & bit) &&
+			 (forged || value > MOST_SKID || !is_virtual());
 	/* The NMI may have come meanwhile; and it is the one to restart a running counter. */
 	if (!test_bit(counter, &here->armed) || (!forged && here->enabled & bit))
 		return;
@@ -302,7 +308,19 @@ static u64 read_status(const struct x86_model *model)
 	return status ? read_msr(status) & x86_usable_counters(model) : 0;
 }
 
-/* perf's handler may have acknowledged one of ours, so the values are asked too. */
+/* Of counters that are past zero with no status to show for it. */
+static noinline void spoil_forged(struct counters *here, u64 unflagged)
+{
+	/* perf's handler acknowledges every overflow, and leaves the control set whole. */
+	bool may_be_stolen = here->before_freeze[0] != here->enabled ||
+			     here->enabled == here->class->model.counters;
+
+	if (may_be_stolen || is_virtual())
+		unflagged &= here->distant;
+	pmuctl_pmu_spoil(&here->class->pmu, unflagged);
+}
+
+/* The values are asked too, since the status is not always there to tell. */
 static u64 take_overflows(struct counters *here)
 {
 	const struct x86_model *model = &here->class->model;
@@ -315,8 +333,8 @@ static u64 take_overflows(struct counters *here)
 		if (!(read_counter(counter) & top_bit(model, counter)))
 			unflagged |= BIT_ULL(counter);
 	}
-	if (unlikely(model->layout->status && unflagged & here->distant))
-		pmuctl_pmu_spoil(&here->class->pmu, unflagged & here->distant);
+	if (unlikely(unflagged && model->layout->status))
+		spoil_forged(here, unflagged);
 	here->armed &= ~(flagged | unflagged);
 	return flagged | unflagged;
 }

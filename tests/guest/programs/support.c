@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/wait.h>
 
 #include "support.h"
@@ -90,6 +92,35 @@ struct pmuctl_value value_of(struct pmuctl_monitor *monitor, uint32_t index)
 	assert_int_equal(pmuctl_read_values(monitor, PMUCTL_ROWS_TOTAL, values, MAX_VALUES,
 					    sizeof(*values)), 1);
 	return values[index];
+}
+
+static int open_parameter(const char *name, int flags)
+{
+	char path[64];
+	int file;
+
+	snprintf(path, sizeof(path), "/sys/module/pmu_poke/parameters/%s", name);
+	file = open(path, flags);
+	assert_return_code(file, errno);
+	return file;
+}
+
+void poke(const char *name, uint64_t value)
+{
+	int file = open_parameter(name, O_WRONLY);
+
+	assert_true(dprintf(file, "%lu", value) > 0);
+	close(file);
+}
+
+uint64_t peek(const char *name)
+{
+	int file = open_parameter(name, O_RDONLY);
+	char text[32] = {};
+
+	assert_true(read(file, text, sizeof(text) - 1) > 0);
+	close(file);
+	return strtoull(text, NULL, 10);
 }
 
 __attribute__((noinline)) void spin(uint64_t turns)

@@ -40,6 +40,10 @@ void attach(struct pmuctl_monitor *monitor, pid_t pid, uint32_t flags);
 struct pmuctl_monitor *watch_self(struct pmuctl_config config, uint32_t flags);
 struct pmuctl_value value_of(struct pmuctl_monitor *monitor, uint32_t index);
 
+/* The parameters of the module pmu_poke. */
+void poke(const char *name, uint64_t value);
+uint64_t peek(const char *name);
+
 void spin(uint64_t turns);
 void pin_to(int cpu);
 /* The child runs that many turns once it is released, and exits. */

@@ -11,6 +11,8 @@
 #include "support.h"
 
 #define PAGE 4096UL
+/* No machine has prefetches of the branch predictor. */
+#define MISSING(...) ((struct pmuctl_event){ PMUCTL_TYPE_CACHE, .config = 0x205, __VA_ARGS__ })
 
 static struct pmuctl_event events[2];
 static struct pmuctl_config config;
@@ -82,7 +84,7 @@ static void bad_events_are_refused(void **state)
 	REFUSED(events[1].flags = 1 << 20, EINVAL, MALFORMED, 1);
 	REFUSED(events[0].flags = PMUCTL_EVENT_GROUPED, EINVAL, MALFORMED, 0);
 	REFUSED(events[1].pmu = 999, ENODEV, NO_PMU, 1);
-	REFUSED(events[1].config = PERF_COUNT_HW_BUS_CYCLES, ENOENT, NO_EVENT, 1);
+	REFUSED(events[1] = MISSING(), ENOENT, NO_EVENT, 1);
 	REFUSED(events[0].config = PERF_COUNT_SW_DUMMY, ENOENT, NO_EVENT, 0);
 	REFUSED(events[1].config1 = 1, EINVAL, BAD_CONFIG, 1);
 	REFUSED(events[1].flags = PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL,
@@ -270,7 +272,7 @@ static void an_optional_event_reads_as_unsupported(void **state)
 	struct pmuctl_monitor *monitor;
 
 	make_valid();
-	events[0] = HARDWARE(BUS_CYCLES, .flags = PMUCTL_EVENT_OPTIONAL);
+	events[0] = MISSING(.flags = PMUCTL_EVENT_OPTIONAL);
 	monitor = watch_self(config, 0);
 	assert_int_equal(value_of(monitor, 0).state, PMUCTL_STATE_UNSUPPORTED);
 	assert_int_equal(value_of(monitor, 1).state, PMUCTL_STATE_EXACT);

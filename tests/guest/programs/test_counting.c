@@ -10,7 +10,12 @@
 #define WORK		(TURNS * TURN)
 /* The user-mode instructions around a spin: calls, and a thread's or child's life. */
 #define OVERHEAD	20000
-#define NR_GENERAL	6
+#ifdef __aarch64__
+/* Of "loop 1000": to begin, for each digit, for their end, and to exit. */
+#define LOOP_OVERHEAD	(3 + 4 * 5 + 2 + 2)
+#else
+#define LOOP_OVERHEAD	(2 + 4 * 7 + 4 + 2)
+#endif
 
 static const struct pmuctl_event instructions = USER_INSTRUCTIONS;
 
@@ -123,8 +128,7 @@ static void on_exec_leaves_out_what_comes_before(void **state)
 	attach(monitor, child, PMUCTL_TASK_ON_EXEC);
 	pmuctl_start(monitor);
 	release_and_reap(child);
-	/* 3 to begin, 5 for each digit, 2 for their end, and 2 to exit. */
-	assert_near(value_of(monitor, 0).count, 1000 * TURN + 3 + 4 * 5 + 2 + 2, 2);
+	assert_near(value_of(monitor, 0).count, 1000 * TURN + LOOP_OVERHEAD, 2);
 }
 
 static void a_task_named_twice_counts_once(void **state)
@@ -155,10 +159,11 @@ static void monitors_share_the_counters(void **state)
 
 static void a_group_waits_whole_and_says_for_how_long(void **state)
 {
-	struct pmuctl_event hog[NR_GENERAL - 1] = {}, group[] = {
+	struct pmuctl_event hog[16] = {}, group[] = {
 		instructions, instructions, SOFTWARE(TASK_CLOCK),
 	};
-	struct pmuctl_config config = config_for(hog, ARRAY_SIZE(hog));
+	/* All but one of the counters that can count instructions. */
+	struct pmuctl_config config = config_for(hog, strtoul(getenv("ROOM") ?: "", NULL, 10) - 1);
 	struct pmuctl_monitor *first, *second;
 	struct pmuctl_value value;
 

@@ -54,7 +54,7 @@ static struct pmuctl_monitor *open_random(unsigned int *seed, const pid_t *churn
 	return monitor;
 }
 
-static void poke(struct pmuctl_monitor *monitor, unsigned int *seed)
+static void prod(struct pmuctl_monitor *monitor, unsigned int *seed)
 {
 	struct pmuctl_value before = value_of(monitor, 0), after;
 
@@ -85,7 +85,7 @@ static void counts_never_go_back_amid_forks_and_closes(void **state)
 		monitors[victim] = open_random(&seed, churners);
 		for (size_t i = 0; i < ARRAY_SIZE(monitors); i++) {
 			if (monitors[i])
-				poke(monitors[i], &seed);
+				prod(monitors[i], &seed);
 		}
 	}
 	for (int i = 0; i < NR_CHURNERS; i++) {

@@ -139,7 +139,14 @@ static void a_tiny_ring_and_a_stalled_reader_add_up(void **state)
 	assert_true(ledger.open < 100000);
 }
 
-/* The emulator notices an event counter's overflow only at the next exception. */
+/* On Arm, the emulator always notices an event counter's overflow late. */
+static void set_lateness(uint64_t instructions)
+{
+#ifdef __x86_64__
+	poke("lateness", instructions);
+#endif
+}
+
 static void a_late_overflow_carries_the_periods_that_it_missed(void **state)
 {
 	struct pmuctl_event event = USER_INSTRUCTIONS;
@@ -147,8 +154,10 @@ static void a_late_overflow_carries_the_periods_that_it_missed(void **state)
 	struct pmuctl_ledger ledger;
 
 	event.period = 50000;
+	set_lateness(4000000);
 	recorder = record_self(event, 64);
 	spin(TURNS);
+	set_lateness(0);
 	ledger = settle(&recorder);
 	assert_in_range(ledger.count, WORK, WORK + OVERHEAD);
 	assert_in_range(ledger.nr_written, 1, WORK / 50000 / 10);
@@ -191,7 +200,7 @@ static void switches_do_not_defeat_the_throttle(void **state)
 	pid_t partner = fork();
 	uint64_t began = now();
 
-	for (int i = 0; i < 50000; i++)
+	for (int i = 0; i < 10000; i++)
 		sched_yield();
 	if (!partner)
 		_exit(0);

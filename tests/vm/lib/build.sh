@@ -4,7 +4,7 @@
 # stays clean, and make redoes only what changed since any clone's last build.
 
 BUILD_INPUTS=(Kbuild VERSION include src tools tests/kunit tests/unit.h
-	tests/guest/programs tests/guest/modules)
+	tests/guest/programs tests/guest/modules tests/vm/qemu/lab.h)
 # Left in the checkout by a build there, or in the mirror by ours.
 BUILD_OUTPUTS=('*.o' '*.ko' '*.mod' '*.mod.c' '.*' Module.symvers
 	modules.order src/compat/features.h)

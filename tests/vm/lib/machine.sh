@@ -11,7 +11,7 @@ use_arm64() {
 	KERNEL_ARCH=arm64
 	KERNEL_IMAGE=arch/arm64/boot/Image
 	TRIPLET=aarch64-linux-gnu
-	CONSOLE=ttyAMA0
+	KERNEL_ARGS=console=ttyAMA0
 	QEMU=qemu-system-aarch64
 	QEMU_OPTIONS=(-M 'virt,gic-version=3' -cpu "$1" -device virtio-serial-device)
 }
@@ -22,19 +22,21 @@ use_x86() {
 	KERNEL_ARCH=x86
 	KERNEL_IMAGE=arch/x86/boot/bzImage
 	TRIPLET=x86_64-linux-gnu
-	CONSOLE=ttyS0
+	# For an emulated CPU, the kernel would turn on every one, and warn of some.
+	KERNEL_ARGS='console=ttyS0 mitigations=off'
 	QEMU=qemu-system-x86_64
-	QEMU_OPTIONS=(-M q35 -cpu "$1" -device virtio-serial-pci
+	QEMU_OPTIONS=(-M q35 -rtc clock=vm -cpu "$1" -device virtio-serial-pci
 		-L /usr/share/qemu -L /usr/share/seabios)
 }
 
-# use_x86_pmu NAME VENDOR FAMILY MODEL. Any QEMU takes these options; ours also
-# finds the PMU's name in model-id.
+# use_x86_pmu NAME VENDOR FAMILY MODEL [guest]. Any QEMU takes these options; ours
+# also finds the PMU's name in model-id.
 use_x86_pmu() {
-	local leaves=level=0x23
+	local leaves=level=0x23 features=-svm
 
 	[[ $2 == GenuineIntel ]] || leaves=xlevel=0x80000022
-	use_x86 "qemu64,-svm,vendor=$2,family=$3,model=$4,$leaves,model-id=pmuctl $1"
+	[[ ${5-} ]] || features+=,-hypervisor
+	use_x86 "qemu64,$features,vendor=$2,family=$3,model=$4,$leaves,model-id=pmuctl $1"
 	QEMU=$OWN_QEMU
 }
 
@@ -43,17 +45,17 @@ use_machine() {
 	arm64) use_arm64 cortex-a57 ;;
 	arm64-max) use_arm64 max,pauth=off,sve=off ;;
 	arm64-nopmu) use_arm64 cortex-a57,pmu=off ;;
-	intel) use_x86_pmu "$1" GenuineIntel 6 0x6a ;;        # Ice Lake server
-	intel-v1) use_x86_pmu "$1" GenuineIntel 6 0x0e ;;     # Core Duo
-	intel-v2) use_x86_pmu "$1" GenuineIntel 6 0x17 ;;     # Core 2
-	intel-v3) use_x86_pmu "$1" GenuineIntel 6 0x1a ;;     # Nehalem
-	intel-v6) use_x86_pmu "$1" GenuineIntel 6 0xfe ;;     # one that no driver knows
+	intel) use_x86_pmu "$1" GenuineIntel 6 0x6a ;; # Ice Lake server
+	intel-v1) use_x86_pmu "$1" GenuineIntel 6 0x0e ;; # Core Duo
+	intel-v2) use_x86_pmu "$1" GenuineIntel 6 0x17 ;; # Core 2
+	intel-v3) use_x86_pmu "$1" GenuineIntel 6 0x1a ;; # Nehalem
+	intel-v6) use_x86_pmu "$1" GenuineIntel 6 0xfe guest ;; # one that no driver knows
 	intel-hybrid) use_x86_pmu "$1" GenuineIntel 6 0x97 ;; # Alder Lake
-	intel-dead) use_x86_pmu "$1" GenuineIntel 6 0x55 ;;   # Skylake, under a hypervisor
-	amd) use_x86_pmu "$1" AuthenticAMD 0x19 0x11 ;;       # Zen 4
-	amd-core) use_x86_pmu "$1" AuthenticAMD 0x17 0x31 ;;  # Zen 2
-	amd-legacy) use_x86_pmu "$1" AuthenticAMD 0x10 4 ;;   # K10
-	hygon) use_x86_pmu "$1" HygonGenuine 0x18 0 ;;        # Dhyana
+	intel-dead) use_x86_pmu "$1" GenuineIntel 6 0x55 guest ;; # Skylake
+	amd) use_x86_pmu "$1" AuthenticAMD 0x19 0x11 ;; # Zen 4
+	amd-core) use_x86_pmu "$1" AuthenticAMD 0x17 0x31 ;; # Zen 2
+	amd-legacy) use_x86_pmu "$1" AuthenticAMD 0x10 4 ;; # K10
+	hygon) use_x86_pmu "$1" HygonGenuine 0x18 0 ;; # Dhyana
 	x86-nopmu) use_x86 qemu64 ;;
 	*) die "unknown machine '$1'; try one of: ${MACHINES[*]}" ;;
 	esac

@@ -28,7 +28,7 @@ enum outcome pmu_access_energy(const struct pmu *pmu, uint32_t msr, uint64_t *va
 				FAULT;
 	for (; domain && domain->msr; domain++) {
 		if (msr == domain->msr)
-			return pmu_read_only(count_of(pmu, domain), value, write);
+			return write ? FAULT : pmu_read_only(count_of(pmu, domain), value, false);
 	}
 	return is_intel_energy(msr) ? FAULT : NOT_OURS;
 }

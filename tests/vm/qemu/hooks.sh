@@ -46,6 +46,7 @@ on_entry '^static void i386_tr_tb_stop' 'pmu_gen_no_retire();'
 after 'if \(disas_insn\(' 'pmu_gen_insn_end(dc);'
 on_entry '^do_gen_eob_worker' 'pmu_gen_retire(s);'
 before 'tcg_gen_goto_tb\(' 'pmu_gen_retire(s);'
+before 'gen_helper_pause\(' 'if (pmu_pause_is_nop(s)) break;'
 before 'gen_helper_(raise_interrupt|pause|hlt|mwait)\(' 'pmu_gen_retire(s);' 4
 before 'gen_helper_(hlt|mwait)\(' 'gen_helper_pmu_poll(cpu_env, tcg_constant_i32(true));' 2
 before 'csize\(s, -cur_insn_len' 'pmu_gen_no_retire();' 2

@@ -95,6 +95,12 @@ static void pmu_gen_insn_end(const DisasContext *s)
 	pmu_gen_no_retire();
 }
 
+/* A pause leaves for the main loop, which is slow, and helps only if CPUs take turns. */
+static bool pmu_pause_is_nop(const DisasContext *s)
+{
+	return tb_cflags(s->base.tb) & CF_PARALLEL || !CPU_NEXT(first_cpu);
+}
+
 /* It may read the clock, which icount allows only at the end of a block. */
 static void pmu_gen_rdmsr(DisasContext *s)
 {

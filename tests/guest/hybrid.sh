@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=sh
+# Two kinds of core, and two packages. Even CPUs are the big ones.
+# guest: --machine intel-hybrid --cpus 4 --packages 2
+
+test_each_kind_of_core_is_a_pmu() {
+	expect "$(pmuctl info | grep -A1 ^cpu_ | xargs)" = 'cpu_core CPUs 0,2 -- cpu_atom CPUs 1,3'
+}
+
+test_a_generic_event_sums_both_kinds() {
+	# shellcheck disable=SC2016 # for the inner shell
+	script='taskset -c 0 loop "$0"; taskset -c 1 loop "$0"; taskset -c 3 loop "$0"'
+	for turns in 0000001 1000001; do
+		taskset -c 0 pmuctl stat -x, -o $turns.csv \
+			-e branches:u,cpu_core/branches/u,cpu_atom/branches/u -- sh -c "$script" $turns
+	done
+	for pair in branches:u=3 cpu_core/branches/u=1 cpu_atom/branches/u=2; do
+		expect_near $(($(column 1 "${pair%=*}" 1000001.csv) - $(column 1 "${pair%=*}" 0000001.csv))) \
+			"${pair#*=}e6" 1000
+		expect "$(column 5 "${pair%=*}" 1000001.csv)" = 100.00
+	done
+}
+
+test_both_kinds_sample() {
+	for cpu in 2 3; do
+		expect_status 0 taskset -c $cpu pmuctl record -e cycles:u -c 6400000 -- loop 5050000
+		expect_text 'wrote 50 samples' err
+	done
+}
+
+# watts OPTION...: the first package draws 200, and the second 400.
+watts() {
+	pmuctl stat -x, -o energy.csv -e power/energy-pkg/ "$@"
+	column 6 power/energy-pkg/ energy.csv
+}
+
+test_energy_counts_once_in_each_package() {
+	expect_near "$(watts -a -- sleep 1)" 600 30
+	expect_near "$(watts -C 0,1 -- sleep 1)" 200 10
+	expect_near "$(watts -C 3 -- sleep 1)" 400 20
+}
+
+# switch STATE CPU...
+switch() {
+	state=$1
+	shift
+	for cpu; do
+		echo "echo $state >/sys/devices/system/cpu/cpu$cpu/online;"
+	done
+}
+
+test_energy_outlasts_a_cpu_but_not_its_package() {
+	expect_near "$(watts -C 2 -- sh -c "$(switch 0 2) sleep 1; $(switch 1 2)")" 400 20
+	watts -a -- sh -c "$(switch 0 2 3) $(switch 1 2 3)"
+	expect "$(column 7 power/energy-pkg/ energy.csv)" = incomplete
+}
+
+test_a_cpu_that_comes_online_is_claimed() {
+	eval "$(switch 0 3)"
+	expect_status 0 pmuctl record -e cycles:u -c 6400000 -- \
+		sh -c "$(switch 1 3) exec taskset -c 3 loop 5050000"
+	expect_text 'wrote 50 samples' err
+	expect_perf_to_work
+}

@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=sh disable=SC2034 # the suites read these
+# What the tests know of $MACHINE's PMU.
+
+POKE=/sys/module/pmu_poke/parameters
+WATCHDOG=/proc/sys/kernel/nmi_watchdog
+
+# ROOM is the number of counters that can count instructions, and RAW_REFUSED a
+# raw event that must be. SELECT and COUNTER are the last general counter's
+# registers, in which a lone "branches" lands.
+case $MACHINE in
+arm64*)
+	RAW_INSTRUCTIONS=r8 RAW_CYCLES=r11 RAW_REFUSED=r1e
+	ROOM=6 COUNTERS='6 general \(32 bits\), 1 fixed \(64 bits\)' METHOD=lease
+	;;
+intel*)
+	RAW_INSTRUCTIONS=rc0 RAW_CYCLES=r3c RAW_REFUSED=r2000c0
+	ROOM=9 COUNTERS='8 general \(48 bits\), 4 fixed \(48 bits\)' METHOD=reservation
+	SELECT=18d COUNTER=4c8 CONTROL=38f ALL_COUNTERS=f000000ff
+	;;
+*)
+	RAW_INSTRUCTIONS=rc0 RAW_CYCLES=r76 RAW_REFUSED=rf000000ff
+	ROOM=6 COUNTERS='6 general \(48 bits\)$' METHOD=reservation
+	SELECT=c001020a COUNTER=c001020b CONTROL=c0000301 ALL_COUNTERS=3f
+	;;
+esac
+
+case $MACHINE in
+intel-v1)
+	COUNTERS='2 general \(40 bits\)$' SELECT=187 COUNTER=c2
+	;;
+intel-v2)
+	COUNTERS='2 general \(40 bits\), 3 fixed \(40 bits\)' SELECT=187 COUNTER=c2
+	;;
+intel-v3)
+	COUNTERS='4 general \(48 bits\), 3 fixed \(48 bits\)' SELECT=189 COUNTER=c4
+	;;
+intel-v6) # less the fixed counter that the lease takes
+	COUNTERS='10 general \(48 bits\), 5 fixed \(48 bits\)' SELECT=1925 COUNTER=1924
+	METHOD='reservation and lease'
+	;;
+intel-hybrid)
+	COUNTERS='6 general \(48 bits\), 3 fixed \(48 bits\)' SELECT=18b COUNTER=4c6
+	;;
+amd-legacy)
+	COUNTERS='4 general \(48 bits\)$' SELECT=c0010003 COUNTER=c0010007
+	;;
+esac
+export ROOM
