@@ -15,7 +15,8 @@ ifeq ($(CONFIG_ARM64)$(CONFIG_ARM_PMU),yy)
 pmuctl-y += $(addprefix src/arch/arm64/, classes.o events.o lease.o pmuv3.o)
 else ifeq ($(CONFIG_X86_64)$(CONFIG_X86_LOCAL_APIC),yy)
 pmuctl-y += $(addprefix src/arch/x86/, amd.o claim.o classes.o counters.o \
-	      cpuid.o events.o intel.o intel_cores.o nmi.o rapl.o registers.o)
+	      cpuid.o events.o intel.o intel_cores.o nmi.o rapl.o registers.o \
+	      wipe.o)
 else
 pmuctl-y += src/arch/none.o
 endif

@@ -23,7 +23,7 @@
 #define PMUCTL_ENCODING_MODELESS	BIT(1)
 /* It reveals or affects more than the target, and so needs privilege. */
 #define PMUCTL_ENCODING_SHARED		BIT(2)
-/* It occupies the next counter too, which is selected with config1 as config. */
+/* It occupies the next counter too. Only the first is selected, anew at each start. */
 #define PMUCTL_ENCODING_PAIRED		BIT(3)
 
 struct pmuctl_bank;
@@ -198,6 +198,9 @@ void pmuctl_pmu_unregister(struct pmuctl_pmu *pmu);
  */
 void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters,
 			 struct pt_regs *regs);
+
+/* For @claim_cpu: from now on, no event is to be given these counters. */
+void pmuctl_pmu_retire(struct pmuctl_pmu *pmu, u64 counters);
 
 /* Report that someone else has disturbed these counters of this CPU. Safe in an NMI. */
 void pmuctl_pmu_spoil(struct pmuctl_pmu *pmu, u64 counters);

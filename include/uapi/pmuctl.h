@@ -64,7 +64,7 @@ enum pmuctl_reason {
 	PMUCTL_REASON_BAD_CPU		= 7,
 	/* ENODEV: no PMU on the chosen CPUs takes this type of event */
 	PMUCTL_REASON_NO_PMU		= 8,
-	/* ENOENT: the PMU does not have this event */
+	/* ENOENT: the PMU does not have this event, or it does not count there */
 	PMUCTL_REASON_NO_EVENT		= 9,
 	/* EINVAL: config sets bits that the PMU does not have or allow */
 	PMUCTL_REASON_BAD_CONFIG	= 10,
@@ -112,7 +112,7 @@ enum pmuctl_reason {
 	PMUCTL_REASON_WATCHDOG_BUSY	= 31,
 	/* EBUSY: firmware, or a tool that writes registers, counts on CPU detail */
 	PMUCTL_REASON_FIRMWARE_BUSY	= 32,
-	/* ENODEV: its counters were tried at the first claim, and stood still */
+	/* ENODEV: its counters were tried at the first claim, and all stood still */
 	PMUCTL_REASON_NOT_COUNTING	= 33,
 	/* EOPNOTSUPP: on this model, the driver does not know where it can count */
 	PMUCTL_REASON_UNKNOWN_MODEL	= 34,
@@ -183,6 +183,9 @@ enum pmuctl_scope {			/* which CPUs share one count */
 #define PMUCTL_PMU_SOFTWARE	(1U << 1)	/* takes the software events */
 #define PMUCTL_PMU_INTERRUPTS	(1U << 2)	/* its counters can sample */
 
+/* Leave the obstacle out: to find one can take an IPI to each CPU. */
+#define PMUCTL_PMU_INFO_BRIEF	(1U << 0)
+
 #define PMUCTL_MAX_HOLDERS	16
 
 struct pmuctl_pmu_info {
@@ -202,6 +205,8 @@ struct pmuctl_pmu_info {
 	struct pmuctl_refusal obstacle;	/* what a claim would meet now */
 	/* For PERF_BUSY: the processes that the caller can see, then zeros */
 	__s32 holders[PMUCTL_MAX_HOLDERS];
+	__u32 options;		/* in: PMUCTL_PMU_INFO_* */
+	__u32 reserved;
 };
 
 /*
@@ -266,7 +271,7 @@ enum pmuctl_target {
 #define PMUCTL_CONFIG_SIDEBAND	(1U << 1)
 /*
  * If the NMI watchdog holds the counters, turn it off until the last monitor
- * has given them back. The opener must be allowed to write its sysctl.
+ * has given them back. The caller itself must be allowed to write its sysctl.
  */
 #define PMUCTL_CONFIG_PARK_WATCHDOG (1U << 2)
 

@@ -15,14 +15,27 @@ static int check_size(u32 theirs, size_t ours)
 	return theirs > MAX_STRUCT_SIZE ? -E2BIG : 0;
 }
 
-int pmuctl_copy_argument(void *to, size_t size, const void __user *from)
+int pmuctl_copy_grown_argument(void *to, size_t size, size_t first_size,
+			       const void __user *from)
 {
 	u32 their_size;
 
 	if (get_user(their_size, (const u32 __user *)from))
 		return -EFAULT;
-	return check_size(their_size, size) ?:
+	return check_size(their_size, first_size) ?:
 	       copy_struct_from_user(to, size, from, their_size);
+}
+
+int pmuctl_copy_argument(void *to, size_t size, const void __user *from)
+{
+	return pmuctl_copy_grown_argument(to, size, size, from);
+}
+
+int pmuctl_copy_reply(void __user *to, const void *from, size_t size)
+{
+	const u32 *their_size = from;
+
+	return copy_to_user(to, from, min(size, *their_size)) ? -EFAULT : 0;
 }
 
 int pmuctl_array_init(struct pmuctl_array *array, u64 address, u32 length,

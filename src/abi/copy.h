@@ -15,6 +15,11 @@ struct pmuctl_array {
 };
 
 int pmuctl_copy_argument(void *to, size_t size, const void __user *from);
+/* For one that once had only first_size bytes. */
+int pmuctl_copy_grown_argument(void *to, size_t size, size_t first_size,
+			       const void __user *from);
+/* Copies an argument back, as far as the caller has room. */
+int pmuctl_copy_reply(void __user *to, const void *from, size_t size);
 int pmuctl_array_init(struct pmuctl_array *array, u64 address, u32 length,
 		      u32 stride, size_t element_size);
 int pmuctl_array_get(const struct pmuctl_array *array, u32 index, void *to,

@@ -17,7 +17,8 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 	struct pmuctl_info info;
 	int err;
 
-	err = pmuctl_copy_argument(&info, sizeof(info), argument);
+	err = pmuctl_copy_grown_argument(&info, sizeof(info), offsetof(typeof(info), status),
+					 argument);
 	if (err)
 		return err;
 
@@ -41,12 +42,12 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 	if (pmuctl_watchdog_is_parked())
 		info.status |= PMUCTL_STATUS_WATCHDOG_PARKED;
 
-	return copy_to_user(argument, &info, sizeof(info)) ? -EFAULT : 0;
+	return pmuctl_copy_reply(argument, &info, sizeof(info));
 }
 
 static void describe_pmu(struct pmuctl_pmu *pmu, struct pmuctl_pmu_info *info)
 {
-	struct pmuctl_obstacle obstacle;
+	struct pmuctl_obstacle obstacle = {};
 
 	info->id = pmu->core.id;
 	info->flags = pmu->flags;
@@ -54,12 +55,13 @@ static void describe_pmu(struct pmuctl_pmu *pmu, struct pmuctl_pmu_info *info)
 	strscpy_pad(info->method, pmu->method ?: "", sizeof(info->method));
 	info->scope = pmu->scope;
 	info->nr_monitors = pmu->core.nr_claims;
-	info->nr_general = hweight64(pmu->general);
+	info->nr_general = hweight64(pmu->general & ~pmu->core.dead_counters);
 	info->general_width = pmu->general_width;
-	info->nr_fixed = hweight64(pmu->fixed);
+	info->nr_fixed = hweight64(pmu->fixed & ~pmu->core.dead_counters);
 	info->fixed_width = pmu->fixed_width;
 
-	pmuctl_claim_find_obstacle(pmu, &obstacle);
+	if (!(info->options & PMUCTL_PMU_INFO_BRIEF))
+		pmuctl_claim_find_obstacle(pmu, &obstacle);
 	info->obstacle = (struct pmuctl_refusal){
 		obstacle.reason, PMUCTL_NO_INDEX, obstacle.detail
 	};
@@ -87,9 +89,12 @@ int pmuctl_query_pmu(struct pmuctl_pmu_info __user *argument)
 	cpumask_var_t cpus;
 	int err;
 
-	err = pmuctl_copy_argument(&info, sizeof(info), argument);
+	err = pmuctl_copy_grown_argument(&info, sizeof(info), offsetof(typeof(info), holders),
+					 argument);
 	if (err)
 		return err;
+	if (info.options & ~PMUCTL_PMU_INFO_BRIEF || info.reserved)
+		return -EINVAL;
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
 		return -ENOMEM;
 
@@ -97,8 +102,8 @@ int pmuctl_query_pmu(struct pmuctl_pmu_info __user *argument)
 	err = describe_next_pmu(&info, cpus);
 	if (!err && info.cpus)
 		err = pmuctl_copy_cpus_out(info.cpus, info.cpus_size, cpus);
-	if (!err && copy_to_user(argument, &info, sizeof(info)))
-		err = -EFAULT;
+	if (!err)
+		err = pmuctl_copy_reply(argument, &info, sizeof(info));
 
 	free_cpumask_var(cpus);
 	return err;
@@ -131,7 +136,5 @@ int pmuctl_query_event(struct pmuctl_event_info __user *argument)
 	struct pmuctl_event_info info;
 	int err = pmuctl_copy_argument(&info, sizeof(info), argument) ?: describe_event(&info);
 
-	if (err)
-		return err;
-	return copy_to_user(argument, &info, sizeof(info)) ? -EFAULT : 0;
+	return err ?: pmuctl_copy_reply(argument, &info, sizeof(info));
 }

@@ -268,6 +268,7 @@ void pmuctl_pmu_suspend(struct pmuctl_pmu *pmu)
 	struct pmuctl_counter *counter;
 
 	guard(pmuctl_section)();
+	audit_slots(bank, bank->used);
 	disable_slots(bank, bank->used);
 	pmuctl_for_each_counter(counter, bank, bank->used)
 		pmuctl_counter_update(counter);

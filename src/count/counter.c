@@ -22,34 +22,26 @@ void pmuctl_counter_arm(struct pmuctl_counter *counter)
 	pmu->ops->write(pmu, counter->slot, counter->raw);
 }
 
-static void select_slot(struct pmuctl_bank *bank, unsigned int number,
-			const struct pmuctl_encoding *encoding)
-{
-	struct pmuctl_slot *slot = &bank->slots[number];
-
-	if (bank->selected & BIT_ULL(number) && slot->config == encoding->config &&
-	    slot->config1 == encoding->config1)
-		return;
-	bank->pmu->ops->select(bank->pmu, number, encoding);
-	bank->selected |= BIT_ULL(number);
-	slot->config = encoding->config;
-	slot->config1 = encoding->config1;
-}
-
 static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
 {
 	const struct pmuctl_encoding *encoding = &counter->event->encoding;
 	struct pmuctl_slot *slot = &bank->slots[counter->slot];
+	u64 bit = BIT_ULL(counter->slot);
 
-	if (unlikely(encoding->flags & PMUCTL_ENCODING_PAIRED)) {
-		struct pmuctl_encoding second = { .config = encoding->config1 };
-
-		slot[1].counter = NULL;
-		select_slot(bank, counter->slot + 1, &second);
-	}
 	slot->counter = counter;
 	counter->mask = slot->mask;
-	select_slot(bank, counter->slot, encoding);
+	if (unlikely(encoding->flags & PMUCTL_ENCODING_PAIRED)) {
+		slot[1].counter = NULL;
+		bank->selected &= ~(3 * bit);
+	} else if (bank->selected & bit && slot->config == encoding->config &&
+		   slot->config1 == encoding->config1) {
+		return;
+	} else {
+		bank->selected |= bit;
+		slot->config = encoding->config;
+		slot->config1 = encoding->config1;
+	}
+	bank->pmu->ops->select(bank->pmu, counter->slot, encoding);
 }
 
 /* The caller has chosen the slot, and enables it afterwards. */

@@ -11,6 +11,18 @@
 #define KNOWN_FLAGS	(MODE_FLAGS | PMUCTL_EVENT_GROUPED | \
 			 PMUCTL_EVENT_FREQUENCY | PMUCTL_EVENT_OPTIONAL)
 
+bool pmuctl_next_span(const struct pmuctl_request *request, struct pmuctl_span *span)
+{
+	span->first = span->end;
+	if (span->first == request->nr_events)
+		return false;
+	do {
+		span->end++;
+	} while (span->end < request->nr_events &&
+		 request->events[span->end].request.flags & PMUCTL_EVENT_GROUPED);
+	return true;
+}
+
 bool pmuctl_event_is_for(const struct pmuctl_event *event,
 			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus)
 {
@@ -149,6 +161,25 @@ static bool may_go_without(const struct pmuctl_event *event,
 		reason == PMUCTL_REASON_NOT_COUNTING);
 }
 
+/* Software events count where their group does, which may be one kind of core. */
+static void confine_groups(struct pmuctl_request *request)
+{
+	struct pmuctl_listed *events = request->events;
+
+	for (struct pmuctl_span span = {}; pmuctl_next_span(request, &span);) {
+		const struct cpumask *cpus = NULL;
+
+		for (u32 i = span.first; i < span.end; i++) {
+			if (events[i].request.type != PMUCTL_TYPE_SOFTWARE && !events[i].in_domains)
+				cpus = events[i].cpus ?: cpus;
+		}
+		for (u32 i = span.first; cpus && i < span.end; i++) {
+			if (events[i].cpus && events[i].request.type == PMUCTL_TYPE_SOFTWARE)
+				events[i].cpus = cpus;
+		}
+	}
+}
+
 int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 			struct pmuctl_refusal *refusal)
 {
@@ -164,6 +195,7 @@ int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 			return err;
 		}
 	}
+	confine_groups(request);
 	pmuctl_refusal_clear(refusal);
 	return 0;
 }

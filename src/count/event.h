@@ -22,6 +22,15 @@ struct pmuctl_request {
 	bool all_cpus;			/* cpus stands for every CPU */
 };
 
+/* A group of the request: the events from first to before end. */
+struct pmuctl_span {
+	u32 first;
+	u32 end;
+};
+
+/* Start with a zeroed span. */
+bool pmuctl_next_span(const struct pmuctl_request *request, struct pmuctl_span *span);
+
 bool pmuctl_event_is_for(const struct pmuctl_event *event,
 			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus);
 /* The driver's encoding, with what the core knows of the PMU. */

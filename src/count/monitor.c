@@ -114,7 +114,7 @@ static int try_plan_and_claim(struct pmuctl_monitor *monitor, struct pmuctl_conf
 	      pmuctl_plans_make(&monitor->plans, &monitor->request, refusal);
 	if (err || config->flags & PMUCTL_CONFIG_CHECK)
 		return err;
-	return pmuctl_plans_claim(&monitor->plans, may_park ? &monitor->opener : NULL, refusal);
+	return pmuctl_plans_claim(&monitor->plans, may_park, refusal);
 }
 
 /* Under one hold of the lock, so that no planned PMU can leave unclaimed. */
@@ -123,7 +123,7 @@ static int plan_and_claim(struct pmuctl_monitor *monitor, struct pmuctl_config *
 	int err;
 
 	guard(mutex)(&pmuctl_registry_lock);
-	/* Each PMU has one trial, and so causes at most one more round. */
+	/* Each round has fewer counters or events to plan with, so they end. */
 	while ((err = try_plan_and_claim(monitor, config)) == -EAGAIN)
 		pmuctl_plans_free(&monitor->plans);
 	return err;

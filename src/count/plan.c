@@ -10,31 +10,13 @@
 #include "pmu/software.h"
 #include "pmu/trial.h"
 
-/* A group of the request: the events from first to before end. */
-struct span {
-	u32 first;
-	u32 end;
-};
-
-static bool next_span(const struct pmuctl_request *request, struct span *span)
-{
-	span->first = span->end;
-	if (span->first == request->nr_events)
-		return false;
-	do {
-		span->end++;
-	} while (span->end < request->nr_events &&
-		 request->events[span->end].request.flags & PMUCTL_EVENT_GROUPED);
-	return true;
-}
-
 /*
  * A group goes to the PMUs of its hardware events, or else to the software PMU.
  * Events of a wider scope never wait, so software events need not join them.
  * Returns how many of its events that gives this PMU, or an errno.
  */
 static int nr_hosted(const struct pmuctl_pmu *pmu,
-		     const struct pmuctl_request *request, const struct span *span,
+		     const struct pmuctl_request *request, const struct pmuctl_span *span,
 		     struct pmuctl_refusal *refusal)
 {
 	int software = 0, ours = 0, theirs = 0;
@@ -65,7 +47,7 @@ static int nr_hosted(const struct pmuctl_pmu *pmu,
 
 static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
 				      const struct pmuctl_request *request,
-				      const struct span *span)
+				      const struct pmuctl_span *span)
 {
 	struct pmuctl_group *group = &plan->groups[plan->nr_groups++];
 
@@ -115,7 +97,7 @@ static int fill_plan(struct pmuctl_plan *plan, const struct pmuctl_request *requ
 {
 	u64 taken = 0;
 
-	for (struct span span = {}; next_span(request, &span);) {
+	for (struct pmuctl_span span = {}; pmuctl_next_span(request, &span);) {
 		struct pmuctl_group *group;
 
 		if (!nr_hosted(plan->pmu, request, &span, refusal))
@@ -137,7 +119,7 @@ static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu,
 	u32 nr_events = 0, nr_groups = 0;
 	struct pmuctl_plan *plan;
 
-	for (struct span span = {}; next_span(request, &span);) {
+	for (struct pmuctl_span span = {}; pmuctl_next_span(request, &span);) {
 		int nr = nr_hosted(pmu, request, &span, refusal);
 
 		if (nr < 0)
@@ -175,17 +157,16 @@ int pmuctl_plans_make(struct list_head *plans, const struct pmuctl_request *requ
 	return 0;
 }
 
-int pmuctl_plans_claim(struct list_head *plans, const struct pmuctl_opener *parker,
-		       struct pmuctl_refusal *refusal)
+int pmuctl_plans_claim(struct list_head *plans, bool may_park, struct pmuctl_refusal *refusal)
 {
 	struct pmuctl_plan *plan;
 	int err;
 
 	list_for_each_entry(plan, plans, node) {
-		bool was_tried = plan->pmu->core.tried;
+		unsigned int nr_faults = pmuctl_trial_nr_faults(plan->pmu);
 
-		err = pmuctl_claim_get(plan->pmu, parker, refusal);
-		if (!err && !was_tried && pmuctl_trial_found_faults(plan->pmu)) {
+		err = pmuctl_claim_get(plan->pmu, may_park, refusal);
+		if (!err && pmuctl_trial_nr_faults(plan->pmu) > nr_faults) {
 			pmuctl_claim_put(plan->pmu);
 			err = -EAGAIN;
 		}

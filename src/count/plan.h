@@ -32,8 +32,6 @@ struct pmuctl_plan {
 	struct pmuctl_planned events[];
 };
 
-struct pmuctl_opener;
-
 static inline bool pmuctl_plan_is_for_domains(const struct pmuctl_plan *plan)
 {
 	return plan->pmu->scope != PMUCTL_SCOPE_CPU;
@@ -41,12 +39,11 @@ static inline bool pmuctl_plan_is_for_domains(const struct pmuctl_plan *plan)
 
 /*
  * These need the registry's lock. After a failure, the list is still to free.
- * A claim gives -EAGAIN if its trial has shown that the plans are wrong.
+ * A claim gives -EAGAIN if it has found counters or events that cannot be used.
  */
 int pmuctl_plans_make(struct list_head *plans, const struct pmuctl_request *request,
 		      struct pmuctl_refusal *refusal);
-int pmuctl_plans_claim(struct list_head *plans, const struct pmuctl_opener *parker,
-		       struct pmuctl_refusal *refusal);
+int pmuctl_plans_claim(struct list_head *plans, bool may_park, struct pmuctl_refusal *refusal);
 void pmuctl_plans_release(struct list_head *plans);
 
 unsigned long pmuctl_plans_hooks(const struct list_head *plans);

@@ -140,15 +140,14 @@ static int try_claim(struct pmuctl_pmu *pmu, struct pmuctl_refusal *refusal)
 	return pmuctl_refuse_with(refusal, PMUCTL_REASON_CLAIM_FAILED, -err);
 }
 
-static int claim_first(struct pmuctl_pmu *pmu, const struct pmuctl_opener *parker,
-		       struct pmuctl_refusal *refusal)
+static int claim_first(struct pmuctl_pmu *pmu, bool may_park, struct pmuctl_refusal *refusal)
 {
 	int err = try_claim(pmu, refusal);
 
-	if (!err || refusal->reason != PMUCTL_REASON_WATCHDOG_BUSY || !parker)
+	if (!err || refusal->reason != PMUCTL_REASON_WATCHDOG_BUSY || !may_park)
 		return err;
 
-	err = pmuctl_watchdog_park(parker);
+	err = pmuctl_watchdog_park();
 	if (err)
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_WATCHDOG_BUSY, -err);
 	pmuctl_refusal_clear(refusal);
@@ -158,8 +157,7 @@ static int claim_first(struct pmuctl_pmu *pmu, const struct pmuctl_opener *parke
 	return err;
 }
 
-int pmuctl_claim_get(struct pmuctl_pmu *pmu, const struct pmuctl_opener *parker,
-		     struct pmuctl_refusal *refusal)
+int pmuctl_claim_get(struct pmuctl_pmu *pmu, bool may_park, struct pmuctl_refusal *refusal)
 {
 	lockdep_assert_held(&pmuctl_registry_lock);
 
@@ -167,7 +165,7 @@ int pmuctl_claim_get(struct pmuctl_pmu *pmu, const struct pmuctl_opener *parker,
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_PMU);
 
 	if (!pmu->core.nr_claims && pmuctl_pmu_needs_claim(pmu)) {
-		int err = claim_first(pmu, parker, refusal);
+		int err = claim_first(pmu, may_park, refusal);
 
 		if (err) {
 			module_put(pmu->owner);

@@ -4,12 +4,9 @@
 
 #include <pmuctl/driver.h>
 
-struct pmuctl_opener;
-
-/* These need the registry's lock. The watchdog is parked in the name of parker, if any. */
+/* These need the registry's lock. */
 void pmuctl_claim_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *obstacle);
-int pmuctl_claim_get(struct pmuctl_pmu *pmu, const struct pmuctl_opener *parker,
-		     struct pmuctl_refusal *refusal);
+int pmuctl_claim_get(struct pmuctl_pmu *pmu, bool may_park, struct pmuctl_refusal *refusal);
 void pmuctl_claim_put(struct pmuctl_pmu *pmu);
 
 /* For hotplug callbacks. */

@@ -4,6 +4,7 @@
  * PMU's first claim, events that must occur are tried on each of their counters.
  */
 #include <linux/delay.h>
+#include <linux/export.h>
 #include <linux/smp.h>
 #include <uapi/linux/perf_event.h>
 
@@ -83,16 +84,36 @@ void pmuctl_trial_hold(struct pmuctl_pmu *pmu)
 	}
 
 	pmu->core.tried = true;
-	pmu->core.dead_counters = tried && !moved ? pmuctl_pmu_counters(pmu) : tried & ~moved;
-	if (pmuctl_trial_found_faults(pmu))
-		pr_notice("%s: counters %#llx and generic events %#x do not count\n", pmu->name,
-			  pmu->core.dead_counters, pmu->core.dead_events);
+	if (tried == moved && !pmu->core.dead_events)
+		return;
+	pmuctl_pmu_retire(pmu, moved ? tried & ~moved : U64_MAX);
+	pr_notice("%s: counters %#llx and generic events %#x do not count\n", pmu->name,
+		  tried & ~moved, pmu->core.dead_events);
 }
 
-static bool is_dead_event(const struct pmuctl_pmu *pmu, const struct pmuctl_event *event)
+void pmuctl_pmu_retire(struct pmuctl_pmu *pmu, u64 counters)
 {
-	return event->type == PMUCTL_TYPE_HARDWARE && event->config < PERF_COUNT_HW_MAX &&
-	       pmu->core.dead_events & BIT(event->config);
+	pmu->core.dead_counters |= counters & pmuctl_pmu_counters(pmu);
+}
+EXPORT_SYMBOL_GPL(pmuctl_pmu_retire);
+
+/* By its encoding, since it has raw and cache names too. */
+static bool is_dead_event(const struct pmuctl_pmu *pmu, const struct pmuctl_event *event,
+			  u64 config)
+{
+	for (u64 events = pmu->core.dead_events; events;) {
+		struct pmuctl_event dead = {
+			.type = PMUCTL_TYPE_HARDWARE,
+			.config = pmuctl_take_slot(&events),
+			.flags = event->flags,
+		};
+		struct pmuctl_encoding encoding = {};
+
+		if (!pmu->ops->encode(pmu, &dead, PMUCTL_TARGET_CPUS, &encoding) &&
+		    encoding.config == config)
+			return true;
+	}
+	return false;
 }
 
 enum pmuctl_reason pmuctl_trial_apply(const struct pmuctl_pmu *pmu,
@@ -104,7 +125,7 @@ enum pmuctl_reason pmuctl_trial_apply(const struct pmuctl_pmu *pmu,
 	if (!encoding->counters)
 		return PMUCTL_REASON_NONE;
 	encoding->counters &= ~(encoding->flags & PMUCTL_ENCODING_PAIRED ? dead | dead >> 1 : dead);
-	if (!encoding->counters || is_dead_event(pmu, event))
-		return PMUCTL_REASON_NOT_COUNTING;
+	if (!encoding->counters || is_dead_event(pmu, event, encoding->config))
+		return PMUCTL_REASON_NO_EVENT;
 	return PMUCTL_REASON_NONE;
 }

@@ -2,6 +2,8 @@
 #ifndef PMUCTL_TRIAL_H
 #define PMUCTL_TRIAL_H
 
+#include <linux/bitops.h>
+
 #include <pmuctl/driver.h>
 
 /* All of these need the registry's lock. */
@@ -13,9 +15,10 @@ enum pmuctl_reason pmuctl_trial_apply(const struct pmuctl_pmu *pmu,
 				      const struct pmuctl_event *event,
 				      struct pmuctl_encoding *encoding);
 
-static inline bool pmuctl_trial_found_faults(const struct pmuctl_pmu *pmu)
+/* It only grows. */
+static inline unsigned int pmuctl_trial_nr_faults(const struct pmuctl_pmu *pmu)
 {
-	return pmu->core.dead_counters || pmu->core.dead_events;
+	return hweight64(pmu->core.dead_counters) + hweight32(pmu->core.dead_events);
 }
 
 static inline bool pmuctl_trial_found_dead(const struct pmuctl_pmu *pmu)

@@ -4,6 +4,7 @@
  * handle that the kernel offers. A process could write that itself, but it may
  * be killed, and need not be the last user of the PMU; so we keep the file.
  */
+#include <linux/capability.h>
 #include <linux/cred.h>
 #include <linux/file.h>
 #include <linux/fs.h>
@@ -17,12 +18,10 @@
 /* Open while the watchdog is parked. */
 static struct file *parked;
 
-static struct file *open_sysctl(const struct cred *cred)
+static struct file *open_sysctl(void)
 {
-	const struct cred *caller = override_creds(cred);
 	struct file *file = filp_open("/proc/sys/kernel/" SYSCTL_NAME, O_WRONLY | O_NONBLOCK, 0);
 
-	revert_creds(caller);
 	/* Something else may be mounted there. */
 	if (IS_ERR(file) || (file_inode(file)->i_sb->s_magic == PROC_SUPER_MAGIC &&
 			     !strcmp(file->f_path.dentry->d_name.name, SYSCTL_NAME)))
@@ -42,7 +41,7 @@ static int write_sysctl(struct file *file, char digit)
 	return min(written, 0);
 }
 
-int pmuctl_watchdog_park(const struct pmuctl_opener *opener)
+int pmuctl_watchdog_park(void)
 {
 	struct file *file;
 	int err;
@@ -53,10 +52,10 @@ int pmuctl_watchdog_park(const struct pmuctl_opener *opener)
 	if (parked)
 		return -EALREADY;
 	/* Nobody else may stall us, under this lock, in a path of their making. */
-	if (!(opener->rights & PMUCTL_RIGHT_CPUS))
+	if (!perfmon_capable())
 		return -EACCES;
 
-	file = open_sysctl(opener->cred);
+	file = open_sysctl();
 	if (IS_ERR(file))
 		return PTR_ERR(file);
 	err = write_sysctl(file, '0');

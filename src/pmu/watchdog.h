@@ -2,10 +2,10 @@
 #ifndef PMUCTL_WATCHDOG_H
 #define PMUCTL_WATCHDOG_H
 
-#include "abi/access.h"
+#include <linux/types.h>
 
 /* These two need the registry's lock. To unpark what is not parked does nothing. */
-int pmuctl_watchdog_park(const struct pmuctl_opener *opener);
+int pmuctl_watchdog_park(void);
 void pmuctl_watchdog_unpark(void);
 bool pmuctl_watchdog_is_parked(void);
 

@@ -5,6 +5,7 @@
 #include <linux/mman.h>
 #include <linux/timekeeping.h>
 
+#include "compat/compat.h"
 #include "count/section.h"
 #include "count/site.h"
 #include "sample/sideband.h"
@@ -158,15 +159,7 @@ void pmuctl_sideband_rename(struct task_struct *task, const char *name, bool exe
 static const char *describe_file(struct file *file, struct map_body *body, char *buffer)
 {
 	const struct inode *inode = file_user_inode(file);
-	const char *path;
-
-	/*
-	 * On x86 a breakpoint counts as an NMI, where lockdep allows no shared lock.
-	 * But ours stands where the task holds none of d_path()'s.
-	 */
-	lockdep_off();
-	path = d_path(file_user_path(file), buffer, PATH_MAX);
-	lockdep_on();
+	const char *path = pmuctl_path_in_probe(file_user_path(file), buffer, PATH_MAX);
 
 	body->major = MAJOR(inode->i_sb->s_dev);
 	body->minor = MINOR(inode->i_sb->s_dev);

@@ -25,8 +25,11 @@ test_own_commands_are_measured_in_user_mode() {
 
 test_no_kernel_address_is_recorded() {
 	open_the_device
-	for event in cycles cpu-clock; do
-		as_nobody pmuctl record -e $event -c 20000 -- work faults 5000
+	for options in '-e cycles -c 1000' '-e cpu-clock -c 20000'; do
+		[ ! -e "$POKE/lateness" ] || echo 500 >"$POKE/lateness"
+		# shellcheck disable=SC2086 # options and their values
+		as_nobody pmuctl record $options -- work faults 5000
+		[ ! -e "$POKE/lateness" ] || echo 0 >"$POKE/lateness"
 		perf script -f -F ip >addresses
 		expect "$(wc -l <addresses)" -gt 10
 		expect "$(grep -Ec '^ *ffff[0-9a-f]{12}$' addresses)" -eq 0

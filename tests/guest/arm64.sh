@@ -12,8 +12,11 @@ test_a_count_survives_deep_idle() {
 }
 
 test_a_count_that_someone_stops_is_spoiled() {
-	for register in control enables; do
+	for register in control enables types; do
 		expect "$(count pmuctl instructions -- sh -c "echo $register >$POKE/clear")" = '<spoiled>'
+		# Deep idle puts the registers right, and must not hide it.
+		expect "$(count pmuctl instructions -a -- \
+			sh -c "echo $register >$POKE/clear; echo 1 >$POKE/power_cycles")" = '<spoiled>'
 	done
 	expect "$(longer_by pmuctl instructions:u 1000)" -eq 64000
 }
@@ -27,13 +30,11 @@ test_list_has_only_what_the_cpu_has() {
 }
 
 test_a_counter_that_stands_still_is_left_out() {
-	rmmod pmuctl
-	modprobe pmuctl
+	reload
 	echo 0x20 >"$POKE/dead"
 	pmuctl stat -x, -o all.csv -e "$(repeat 6 r8:u)" -- loop 1000
 	echo 0 >"$POKE/dead"
-	rmmod pmuctl
-	modprobe pmuctl
+	reload
 	expect "$(column 1 r8:u all.csv | sed 's/^640..$/right/' | xargs)" = \
 		'right right right right right <not counted>'
 }

@@ -4,16 +4,15 @@
 # guest: --machine intel-dead
 # guest: --cpus 2
 
-# reload [MASK]: so that the next claim is the first.
-reload() {
+# start_afresh [MASK]
+start_afresh() {
 	[ ! -e "$POKE/dead" ] || echo 0 >"$POKE/dead"
-	rmmod pmuctl
-	modprobe pmuctl
+	reload
 	[ ! -e "$POKE/dead" ] || echo "${1-0xffffffff}" >"$POKE/dead"
 }
 
 test_its_events_are_not_supported_from_the_first_run() {
-	reload
+	start_afresh
 	for _ in first second; do
 		expect_status 0 pmuctl stat -- true
 		expect_text '<not supported> +cycles' err
@@ -23,20 +22,20 @@ test_its_events_are_not_supported_from_the_first_run() {
 	expect_status 0 pmuctl info
 	expect_text 'state +this machine offers counters that do not count' out
 	expect "$(pmuctl list | grep -vc Software)" -eq 0
-	reload 0
+	start_afresh 0
 }
 
 test_named_events_get_the_cause() {
-	reload
+	start_afresh
 	expect_error 125 'cycles is not supported: .*do not count' pmuctl stat -e cycles -- true
 	expect_error 125 'r11 is not supported: .*do not count' pmuctl record -e r11 -- true
-	reload 0
+	start_afresh 0
 }
 
 test_record_falls_back_at_once() {
-	reload
+	start_afresh
 	expect_status 0 pmuctl record -- work shares 5
 	expect_text 'sampling cpu-clock.*do not count' err
 	expect_text 'wrote [1-9]' err
-	reload 0
+	start_afresh 0
 }

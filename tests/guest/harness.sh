@@ -109,6 +109,12 @@ pmu_is_free() {
 	! pmuctl info | grep state | grep -qv free
 }
 
+# reload: so that the next claim is the first.
+reload() {
+	rmmod pmuctl
+	modprobe pmuctl
+}
+
 expect_perf_to_work() {
 	test_perf >perf.log 2>&1 || fail "perf does not work: $(cat perf.log)"
 }
@@ -165,5 +171,7 @@ for suite; do
 	case $suite in
 	*:*) (run_suite "${suite%%:*}" "${suite#*:}") ;;
 	*) (run_suite "$suite" '') ;;
-	esac || exit
+	esac
+	# shellcheck disable=SC2181 # "|| exit" would turn errexit off inside
+	[ $? = 0 ] || exit 1
 done

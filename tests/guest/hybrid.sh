@@ -21,6 +21,13 @@ test_a_generic_event_sums_both_kinds() {
 	done
 }
 
+test_a_software_event_keeps_to_the_cores_of_its_group() {
+	pmuctl stat -x, -o all.csv -a -e '{cpu_atom/cycles/,cpu-clock}' -- sleep 0.5
+	expect "$(column 5 cpu-clock all.csv)" = 100.00
+	expect_near "$(column 6 cpu-clock all.csv)" 2 0.3
+	expect_error 125 'serves none of the chosen CPUs' pmuctl stat -C 1 -e cpu_core/cycles/ true
+}
+
 test_both_kinds_sample() {
 	for cpu in 2 3; do
 		expect_status 0 taskset -c $cpu pmuctl record -e cycles:u -c 6400000 -- loop 5050000
@@ -51,7 +58,8 @@ switch() {
 
 test_energy_outlasts_a_cpu_but_not_its_package() {
 	expect_near "$(watts -C 2 -- sh -c "$(switch 0 2) sleep 1; $(switch 1 2)")" 400 20
-	watts -a -- sh -c "$(switch 0 2 3) $(switch 1 2 3)"
+	watts -a -- sh -c "$(switch 0 2 3) $(switch 1 2 3)" 2>err
+	expect_text 'a whole package was offline' err
 	expect "$(column 7 power/energy-pkg/ energy.csv)" = incomplete
 }
 

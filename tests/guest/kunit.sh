@@ -11,6 +11,7 @@ PROGRAMS=run_kunit
 run_kunit() {
 	for module in /with/tests/*_kunit.ko; do
 		insmod "$module" || return
+		rmmod "$module" || return
 	done
 	dmesg | sed -En 's/^\[[ 0-9.]*\]     +((not )?ok [0-9]+) /\1 - /p; s/^\[[ 0-9.]*\] +(#|Expected)/# &/p' |
 		grep -v -e '# Subtest' -e '# module' -e 'pass:'

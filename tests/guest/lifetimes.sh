@@ -27,6 +27,15 @@ test_cpus_come_and_go_under_a_recording() {
 	expect "$(count perf cycles -C 1 -- true)" -gt 0
 }
 
+test_the_watchdog_is_parked_while_a_cpu_comes_and_goes() {
+	online=/sys/devices/system/cpu/cpu1/online events=cycles
+	[ "$MACHINE" = arm64 ] || events=cycles,power/energy-pkg/
+	echo 1 >"$WATCHDOG"
+	expect_status 0 pmuctl stat -a -e $events -- sh -c "echo 0 >$online; echo 1 >$online"
+	expect_text 'parked' err
+	expect "$(cat "$WATCHDOG" "$POKE/counting" | xargs)" = '1 1'
+}
+
 test_nothing_leaks() {
 	rmmod pmuctl
 	sleep 6 # kmemleak passes over younger objects

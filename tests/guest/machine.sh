@@ -35,8 +35,8 @@ intel-v2)
 intel-v3)
 	COUNTERS='4 general \(48 bits\), 3 fixed \(48 bits\)' SELECT=189 COUNTER=c4
 	;;
-intel-v6) # less the fixed counter that the lease takes
-	COUNTERS='10 general \(48 bits\), 5 fixed \(48 bits\)' SELECT=1925 COUNTER=1924
+intel-v6) # those that the kernel knows, less the one that the lease takes
+	COUNTERS='8 general \(48 bits\), 2 fixed \(48 bits\)' SELECT=191d COUNTER=191c
 	METHOD='reservation and lease'
 	;;
 intel-hybrid)
@@ -45,5 +45,10 @@ intel-hybrid)
 amd-legacy)
 	COUNTERS='4 general \(48 bits\)$' SELECT=c0010003 COUNTER=c0010007
 	;;
+esac
+# The NMIs that are owed are known exactly only on Intel, with no hypervisor.
+case $MACHINE in
+intel-v6) ;;
+intel*) export KNOWS_ITS_NMIS=1 ;;
 esac
 export ROOM

@@ -16,9 +16,11 @@
 PROGRAMS='test_perf test_nmi'
 
 # The tests' registers are those of the first CPU.
-taskset -p 1 $$ >/dev/null
+read -r this_shell _ </proc/self/stat
+taskset -p 1 "$this_shell" >/dev/null
 
 test_info_describes_the_model() {
+	pmuctl stat -o /dev/null -- true
 	expect_status 0 pmuctl info
 	expect_text "$COUNTERS" out
 	expect_text "held by +$METHOD," out
@@ -49,7 +51,8 @@ test_registers_are_left_as_found() {
 	for lvtpc in 10400 400; do
 		echo $lvtpc >"$POKE/lvtpc"
 		found=$(cat "$POKE/registers")
-		expect "$(pmuctl record -c 50000 -e cycles,branches -- cat "$POKE/registers")" != "$found"
+		expect_status 0 pmuctl record -c 50000 -e cycles,branches -- cat "$POKE/registers"
+		expect "$(cat out)" != "$found"
 		expect "$(cat "$POKE/registers")" = "$found"
 	done
 	expect_perf_to_work
@@ -63,8 +66,10 @@ test_the_first_run_parks_the_watchdog() {
 }
 
 test_a_count_that_someone_disturbs_is_spoiled() {
-	for write in "$SELECT 0" "$COUNTER 0"; do
-		expect "$(count pmuctl branches -- sh -c "echo $write >$POKE/msr; loop 100000")" = \
+	# On version 1, a counter that is zeroed looks like one that has overflowed.
+	[ "$MACHINE" != intel-v1 ] || COUNTER=$SELECT
+	for register in "$SELECT" "$COUNTER"; do
+		expect "$(count pmuctl branches -- sh -c "echo $register 0 >$POKE/msr; loop 100000")" = \
 			'<spoiled>'
 	done
 	expect "$(longer_by pmuctl branches:u 1000)" -eq 1000

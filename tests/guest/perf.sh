@@ -113,6 +113,7 @@ test_registers_are_left_as_found() {
 	found=$(cat "$POKE/registers")
 	events=cycles,instructions,$RAW_CYCLES
 	[ "$MACHINE" != intel ] || events=$events,LLC-loads
-	expect "$(pmuctl record -e "$events" -- cat "$POKE/registers")" != "$found"
+	expect_status 0 pmuctl record -e "$events" -- cat "$POKE/registers"
+	expect "$(cat out)" != "$found"
 	expect "$(cat "$POKE/registers")" = "$found"
 }

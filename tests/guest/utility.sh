@@ -148,6 +148,8 @@ test_bad_input_is_named() {
 	expect_error 125 "$RAW_REFUSED: .*manual" pmuctl stat -e "$RAW_REFUSED" -- true
 	expect_error 125 'more counters' pmuctl stat -e "{$(repeat 10 cycles)}" true
 	expect_error 125 "no PMU 'uncore'" pmuctl stat -e uncore/clock/ -- true
+	expect_error 125 'terms .* not supported' pmuctl stat -e cycles/period=9/ -- true
+	expect_error 125 'does not take this event' pmuctl stat -e software/cycles/,cs -- true
 	expect_error 125 'cannot write no/file' pmuctl record -o no/file -- true
 }
 
@@ -177,5 +179,5 @@ test_a_disk_that_fills_keeps_what_was_recorded() {
 	test -e finished
 	expect_status 0 pmuctl report
 	expect_text unfinished err
-	expect_text "^# Samples: [0-9]{3} of event 'cycles:u'" out
+	expect_text "^# Samples: [0-9]{3} of event 'cycles'" out
 }

@@ -37,8 +37,33 @@ test_events_with_special_needs() {
 		# Pairs, which leave two counters, and an event of 12 bits.
 		expect_rates branches:1024 r103:2097152 r203:2097152 r100000120:32768
 		expect_error 125 'more counters' pmuctl stat -e '{r3,r3,r3,cycles}' true
-		expect_rates branches:1024 instructions:65536 cycles:65536
+		expect_status 0 pmuctl record -e r103:u -c 2048000 -- loop 100100
+		expect "$(cat err)" = 'pmuctl: wrote 100 samples to perf.data (0 lost)'
+		# A pair that has come and gone leaves its counters as they were.
+		expect_status 0 pmuctl record -e cycles:u,instructions:u -c 640000 -- sh -c \
+			"pmuctl stat -o /dev/null -e r103,r203 -- true
+			 exec pmuctl record -o inner -e r76:u,rc0:u -c 64000 -- \
+				sh -c 'echo $CONTROL $ALL_COUNTERS >$POKE/msr; exec loop 100000'"
+		expect_text 'wrote 2[0-9][0-9] samples to inner' err
 	fi
+}
+
+test_an_event_that_stands_still_is_not_supported_by_any_name() {
+	reload
+	echo 0 >"$POKE/cpi"
+	pmuctl stat -x, -o all.csv -e "cycles,$RAW_CYCLES:u,instructions:u" -- loop 1000
+	echo 1 >"$POKE/cpi"
+	reload
+	expect "$(cut -d, -f1 all.csv | tail -n 3 | xargs)" = '<not supported> <not supported> 64036'
+}
+
+# With rdpmc open to all, perf zeroes the counters that it used at the next switch.
+test_perf_wipes_its_counters_before_we_count() {
+	echo 2 >/sys/devices/cpu/rdpmc
+	echo 1 >"$WATCHDOG"
+	pmuctl stat -x, -o all.csv -a -e "$(repeat 6 cycles:u)" -- loop 1000000
+	echo 1 >/sys/devices/cpu/rdpmc
+	expect_near "$(column 1 cycles:u all.csv | uniq)" 64000000 100000
 }
 
 test_too_short_a_period_is_raised() {
@@ -114,7 +139,9 @@ test_the_energy_domains_are_those_of_perf() {
 
 test_energy_counts_beside_the_events_of_a_task() {
 	alone=$(count pmuctl instructions:u -- loop 3000000)
-	pmuctl stat -x, -o both.csv -e '{POWER/Energy-Pkg/,task-clock},cpu/instructions/u' -- loop 3000000
+	pmuctl stat -x, -o both.csv -e '{POWER/Energy-Pkg/,task-clock},cpu/instructions/u' \
+		-- loop 3000000 2>err
+	expect_text 'not the target alone' err
 	expect_watts POWER/Energy-Pkg/ 200 both.csv
 	expect "$(column 1 cpu/instructions/u both.csv)" -eq "$alone"
 	expect_near "$(column 1 task-clock both.csv)" 192 2

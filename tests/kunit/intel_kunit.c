@@ -257,6 +257,8 @@ static void events_keep_to_their_counters(struct kunit *test)
 	EXPECT_CODE(TIGER_LAKE, CACHE(L1D, LOAD, MISS), 0x0151, 0xf);
 	EXPECT_CODE(TIGER_LAKE, RAW(0x040004a3), 0x040004a3, 0xff);
 	EXPECT_CODE(SAPPHIRE_RAPIDS, RAW(0x04a4), 0x04a4, 0x1);
+	EXPECT_CODE(SAPPHIRE_RAPIDS, RAW(0x060006a3), 0x060006a3, 0xf);
+	EXPECT_REFUSED(cpus[SKYLAKE].facts, RAW(0x0a8001c0), NO_EVENT);
 	EXPECT_CODE(METEOR_LAKE_P, CACHE(L1D, LOAD, ACCESS), 0x81d0, 0xf);
 	EXPECT_CODE(METEOR_LAKE_E, CACHE(L1D, LOAD, ACCESS), 0x81d0, 0xff);
 	EXPECT_CODE(PANTHER_LAKE_P, RAW(0x01b1), 0x01b1, 0x8);
@@ -282,6 +284,7 @@ static void off_core_events_carry_a_question(struct kunit *test)
 	EXPECT_REFUSED(facts, RAW(0x01b7, .config1 = BIT_ULL(40)), BAD_CONFIG);
 	EXPECT_REFUSED(facts, RAW(0x00c0, .config1 = 1), BAD_CONFIG);
 	EXPECT_REFUSED(cpus[NEHALEM].facts, RAW(0x01b7), NO_EVENT);
+	EXPECT_REFUSED(cpus[SANDY_BRIDGE].facts, CACHE(LL, LOAD, MISS), NO_EVENT);
 	facts.has_offcore_msrs = false;
 	EXPECT_REFUSED(facts, CACHE(LL, LOAD, ACCESS), NO_EVENT);
 }

@@ -57,12 +57,25 @@ vm() {
 	[ "${PIPESTATUS[0]}" = 141 ]
 }
 
+@test "QEMU_COMMAND is started in place of QEMU" {
+	printf '%s\n' '#!/bin/sh' 'echo "$@" >arguments; exit 3' >'an emulator'
+	chmod +x 'an emulator'
+	QEMU_COMMAND='an emulator' run -125 vm --machine intel -- true
+	[[ $output == *'QEMU failed with status 3'* ]]
+	grep -q -- '-cpu [^ ]*GenuineIntel.* -kernel ' arguments
+	QEMU_COMMAND="env 'A=b c' qemu-system-aarch64" run -0 --separate-stderr vm --icount -- nproc
+	[ "$output" = 1 ]
+	QEMU_COMMAND=absent run -125 vm -- true
+	[[ $output == *"no program 'absent'"* ]]
+}
+
 @test "bad arguments are named" {
 	run -125 vm --machine vax -- true
 	[[ $output == *"unknown machine 'vax'"* ]]
 	run -125 vm --with absent -- true
 	[[ $output == *"no file 'absent'"* ]]
 	run -125 vm --cpus 0 -- true
+	run -125 vm --cpus 3 --packages 2 -- true
 	run -125 vm --kernel 2.6 -- true
 	run -125 vm --icount
 }

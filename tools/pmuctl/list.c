@@ -35,7 +35,7 @@ static void print_event(const char *name, const char *alias, const char *kind)
 
 static void print_own_events(const struct device *device)
 {
-	struct pmuctl_pmu_info pmu = {};
+	struct pmuctl_pmu_info pmu = { .options = PMUCTL_PMU_INFO_BRIEF };
 	struct pmuctl_event_info event;
 
 	while (device_next_pmu(device, &pmu, NULL)) {

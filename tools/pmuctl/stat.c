@@ -103,15 +103,22 @@ static void print_results(FILE *file, const struct session *session,
 }
 
 /* The lines show each value's state; this gives the reasons. CSV stays bare. */
-static void explain_states(const struct counts *counts, const char *absence)
+static void explain_states(const struct counts *counts, const char *absence, bool whole_cpus)
 {
 	bool waited = false, incomplete = false, spoiled = false;
 
 	for (size_t i = 0; i < counts->list->nr; i++) {
 		const struct pmuctl_value *value = &counts->values[i];
+		const struct event_label *label = &counts->list->labels[i];
 
 		waited |= value->time_running < value->time_enabled;
-		incomplete |= value->state == PMUCTL_STATE_INCOMPLETE;
+		if (value->state == PMUCTL_STATE_INCOMPLETE && label->is_shared)
+			notice("%s is incomplete, as a whole package was offline; keep a CPU of each online",
+			       label->name);
+		incomplete |= value->state == PMUCTL_STATE_INCOMPLETE && !label->is_shared;
+		if (label->is_shared && !whole_cpus)
+			notice("%s counts all that the machine did meanwhile, not the target alone",
+			       label->name);
 		spoiled |= value->state == PMUCTL_STATE_SPOILED;
 	}
 	if (absence)
@@ -158,7 +165,7 @@ int stat_main(int argc, char **argv)
 	if (!saved)
 		print_results(stderr, &session, &counts, options.separator);
 	if (saved || !options.separator)
-		explain_states(&counts, absence);
+		explain_states(&counts, absence, session.target.whole_cpus);
 	free(values);
 
 	if (options.path ? !saved : ferror(stderr))

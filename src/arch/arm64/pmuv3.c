@@ -10,6 +10,9 @@
 
 #include "arch/arm64/pmuv3.h"
 
+/* What the types should be. */
+static DEFINE_PER_CPU(u32 [PMUV3_CYCLE_COUNTER + 1], selected_types);
+
 bool pmuctl_pmuv3_probe(struct pmuv3_model *model)
 {
 	u32 version = read_pmuver();
@@ -51,6 +54,7 @@ void pmuctl_pmuv3_select(struct pmuctl_pmu *pmu, unsigned int counter,
 			 const struct pmuctl_encoding *encoding)
 {
 	write_type(counter, encoding->config);
+	__this_cpu_write(selected_types[counter], encoding->config);
 }
 
 void pmuctl_pmuv3_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
@@ -88,17 +92,32 @@ static void write_control(const struct pmuctl_pmu *pmu, bool enabled)
 		   (enabled ? ARMV8_PMU_PMCR_E : 0));
 }
 
+/* A common event's number is sure to read back; the cycle counter's type has none. */
+static bool is_as_selected(unsigned int counter)
+{
+	u32 type = __this_cpu_read(selected_types[counter]);
+	u32 sure = ARMV8_PMU_EXCLUDE_EL0 | ARMV8_PMU_EXCLUDE_EL1;
+
+	if (counter != PMUV3_CYCLE_COUNTER && (type & ARMV8_PMU_EVTYPE_EVENT) < 0x40)
+		sure |= ARMV8_PMU_EVTYPE_EVENT;
+	return !((read_type(counter) ^ type) & sure);
+}
+
 void pmuctl_pmuv3_audit(struct pmuctl_pmu *pmu, u64 counters)
 {
-	u64 stopped = counters & ~read_sysreg(pmcntenset_el0);
+	u64 disturbed = counters & ~read_sysreg(pmcntenset_el0);
 
+	for (u64 left = counters; left; left &= left - 1) {
+		if (unlikely(!is_as_selected(__ffs64(left))))
+			disturbed |= left & -left;
+	}
 	if (unlikely(!(read_pmcr() & ARMV8_PMU_PMCR_E))) {
 		/* Nobody else's audit will see this, once it is put right. */
-		stopped = counters | read_sysreg(pmcntenset_el0);
+		disturbed = counters | read_sysreg(pmcntenset_el0);
 		write_control(pmu, true);
 	}
-	if (unlikely(stopped))
-		pmuctl_pmu_spoil(pmu, stopped);
+	if (unlikely(disturbed))
+		pmuctl_pmu_spoil(pmu, disturbed);
 }
 
 irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)

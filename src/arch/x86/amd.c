@@ -189,15 +189,14 @@ bool pmuctl_amd_decode(const struct x86_facts *facts, struct x86_model *model)
 	model->encode = encode;
 	model->amd = find_core(family, x86_model(facts->signature));
 	model->layout = &legacy_layout;
-	/* It does not mask itself, but for some hypervisors' mistake. */
-	model->unmask = X86_UNMASK_FIRST;
+	/* LVTPC does not mask itself, but for some hypervisors' mistake. */
+	model->unmask = x86_facts_are_virtual(facts) ? X86_UNMASK_FIRST : X86_UNMASK_NEVER;
 
 	if (facts->leaf_80000001_ecx & LEAF_80000001_ECX_CORE) {
 		model->layout = &core_layout;
 		nr_counters = 6;
 		if (facts->leaf_80000022_eax & LEAF_80000022_EAX_V2) {
 			model->layout = &v2_layout;
-			model->unmask = X86_UNMASK_NEVER;
 			nr_counters = FIELD_GET(LEAF_80000022_EBX_NR, facts->leaf_80000022_ebx);
 		}
 	}

@@ -14,6 +14,8 @@
 #include "arch/x86/counters.h"
 #include "arch/x86/nmi.h"
 #include "arch/x86/registers.h"
+#include "arch/x86/wipe.h"
+#include "compat/x86.h"
 #include "pmu/perf.h"
 
 struct holding {
@@ -130,6 +132,7 @@ void pmuctl_x86_release(struct pmuctl_pmu *pmu)
 struct visit {
 	struct x86_class *class;
 	int err;
+	bool rdpmc_is_open;
 };
 
 static int check_here(const struct x86_class *class, struct x86_registers *found)
@@ -153,6 +156,7 @@ static void take_registers(void *data)
 		return;
 	pmuctl_x86_silence(&visit->class->model);
 	pmuctl_x86_begin(visit->class);
+	visit->rdpmc_is_open = __read_cr4() & X86_CR4_PCE;
 }
 
 static void return_registers(void *data)
@@ -163,6 +167,19 @@ static void return_registers(void *data)
 	pmuctl_x86_restore(&class->model, &this_cpu_ptr(holdings)->found);
 }
 
+/*
+ * perf has just enabled all the counters that it knows, and will do so at every
+ * NMI. That stops the others, of which a CPU newer than the kernel may have some.
+ */
+static void keep_to_known_counters(void *data)
+{
+	struct x86_class *class = data;
+	u64 known;
+
+	rdmsrq(class->model.layout->control, known);
+	pmuctl_pmu_retire(&class->pmu, ~known);
+}
+
 int pmuctl_x86_claim_cpu(struct pmuctl_pmu *pmu, unsigned int cpu)
 {
 	struct visit visit = { x86_class_of(pmu) };
@@ -170,12 +187,17 @@ int pmuctl_x86_claim_cpu(struct pmuctl_pmu *pmu, unsigned int cpu)
 	int err;
 
 	err = smp_call_function_single(cpu, take_registers, &visit, true) ?: visit.err;
-	if (err || !visit.class->leased)
+	if (err)
 		return err;
+	if (visit.rdpmc_is_open)
+		pmuctl_x86_wipe_early(cpu);
+	if (!visit.class->leased)
+		return 0;
 
 	lease = pmuctl_perf_lease(cpu);
 	if (!IS_ERR(lease) && lease->hw.idx == __ffs64(visit.class->model.lease_counter)) {
 		per_cpu_ptr(holdings, cpu)->lease = lease;
+		smp_call_function_single(cpu, keep_to_known_counters, visit.class, true);
 		return 0;
 	}
 	if (!IS_ERR(lease))

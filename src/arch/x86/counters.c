@@ -25,6 +25,7 @@
 struct counters {
 	struct x86_class *class;	/* set while they are ours */
 	u64 enabled;
+	u64 extensions;			/* the second counters of pairs */
 	unsigned long armed;		/* written, and their overflow not yet seen */
 	unsigned long distant;		/* written hours away from an overflow */
 	bool frozen;			/* by our NMI handler */
@@ -117,13 +118,16 @@ static noinline void flush_counters(struct counters *here)
 	u64 set = here->class->model.counters & GENMASK(ARRAY_SIZE(selects) - 1, 0);
 	u64 values[ARRAY_SIZE(selects)];
 	unsigned int counter;
-	unsigned long armed;
+	unsigned long armed = 0;
 
 	pmuctl_x86_audit(&here->class->pmu, here->enabled);
 	wrmsrq(layout->control, 0);
-	armed = xchg(&here->armed, 0);
 	x86_for_each_counter(counter, set) {
 		values[counter] = read_counter(counter);
+		/* One that is past zero has its status to speak for it. */
+		if (__test_and_clear_bit(counter, &here->armed) &&
+		    values[counter] & top_bit(&here->class->model, counter))
+			armed |= BIT(counter);
 		wrmsrq(x86_select_msr(layout, counter), selects[counter]);
 		wrmsrq(x86_counter_msr(layout, counter), 0);
 	}
@@ -132,8 +136,9 @@ static noinline void flush_counters(struct counters *here)
 	x86_for_each_counter(counter, set) {
 		wrmsrq(x86_select_msr(layout, counter), here->selects[counter]);
 		wrmsrq(x86_counter_msr(layout, counter), values[counter]);
+		if (armed & BIT(counter))
+			__set_bit(counter, &here->armed);
 	}
-	WRITE_ONCE(here->armed, armed);
 	wrmsrq(layout->control, here->enabled);
 }
 
@@ -147,6 +152,14 @@ static void select_fixed(struct counters *here, unsigned int counter, u64 select
 	here->fixed_control &= ~x86_fixed_field(counter, 0xf);
 	here->fixed_control |= x86_fixed_field(counter, bits);
 	wrmsrq(X86_MSR_FIXED_CONTROL, here->fixed_control);
+}
+
+static void set_extension(struct counters *here, unsigned int counter, u64 select)
+{
+	here->selects[counter] = select;
+	wrmsrq(x86_select_msr(here->class->model.layout, counter), select);
+	here->extensions &= ~BIT_ULL(counter);
+	here->extensions |= select ? BIT_ULL(counter) : 0;
 }
 
 /* If a hypervisor refuses one of these writes, the audit finds out. */
@@ -163,6 +176,8 @@ void pmuctl_x86_select(struct pmuctl_pmu *pmu, unsigned int counter,
 	}
 	if (unlikely(model->needs_flush))
 		flush_counters(here);
+	if (unlikely(encoding->flags & PMUCTL_ENCODING_PAIRED))
+		set_extension(here, counter + 1, encoding->config1);
 
 	if (counter < ARRAY_SIZE(here->offcore) && model->offcore_codes[counter]) {
 		here->offcore[counter] = encoding->config1;
@@ -198,12 +213,21 @@ void pmuctl_x86_enable(struct pmuctl_pmu *pmu, u64 set)
 	apply_enabled(here, set, 0);
 }
 
+static void stop_counters(struct counters *here, u64 set)
+{
+	WRITE_ONCE(here->enabled, here->enabled & ~set);
+	apply_enabled(here, set, X86_SELECT_ENABLE);
+}
+
 void pmuctl_x86_disable(struct pmuctl_pmu *pmu, u64 set)
 {
 	struct counters *here = this_cpu_ptr(&counters);
+	unsigned int counter;
 
-	WRITE_ONCE(here->enabled, here->enabled & ~set);
-	apply_enabled(here, set, X86_SELECT_ENABLE);
+	stop_counters(here, set);
+	/* It would extend its neighbour's next event too. */
+	x86_for_each_counter(counter, set & here->extensions)
+		set_extension(here, counter, 0);
 }
 
 /*
@@ -256,9 +280,12 @@ void pmuctl_x86_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
 	/* An overflow that the write wiped out would leave its NMI unexplained. */
 	if (unlikely(running)) {
 		pmuctl_x86_audit(pmu, bit);
-		pmuctl_x86_disable(pmu, bit);
+		stop_counters(here, bit);
 		pmuctl_x86_read(pmu, counter, NULL);
 	}
+	/* A pair has 64 bits, and overflows with ours only if the top 16 are set. */
+	if (unlikely(here->extensions & bit << 1))
+		wrmsrq(x86_counter_msr(model->layout, counter + 1), 0xffff);
 	wrmsrq(x86_counter_msr(model->layout, counter), value);
 	__assign_bit(counter, &here->distant, !(value & top_bit(model, counter) >> 1));
 	__set_bit(counter, &here->armed);
@@ -278,7 +305,7 @@ static void freeze(struct counters *here)
 		wrmsrq(layout->control, 0);
 		return;
 	}
-	x86_for_each_counter(counter, here->enabled) {
+	x86_for_each_counter(counter, here->enabled & ~here->extensions) {
 		u32 msr = x86_select_msr(layout, counter);
 
 		here->before_freeze[counter] = read_msr(msr);
@@ -296,7 +323,7 @@ static void thaw(struct counters *here)
 		wrmsrq(layout->control, here->before_freeze[0]);
 		return;
 	}
-	x86_for_each_counter(counter, here->enabled)
+	x86_for_each_counter(counter, here->enabled & ~here->extensions)
 		wrmsrq(x86_select_msr(layout, counter), here->before_freeze[counter]);
 }
 
@@ -345,36 +372,42 @@ static void unmask_if(bool now)
 		apic->write(APIC_LVTPC, APIC_DM_NMI);
 }
 
-static int serve(struct counters *here, enum x86_unmask unmask, struct pt_regs *regs)
+static void serve(struct counters *here, enum x86_unmask unmask, struct pt_regs *regs,
+		  struct x86_finding *finding)
 {
 	u64 overflows;
-	bool ours;
 
 	freeze(here);
 	overflows = take_overflows(here);
-	ours = overflows || apic->read(APIC_LVTPC) & APIC_LVT_MASKED;
-	unmask_if(ours && (unmask == X86_UNMASK_FIRST || !overflows));
-	if (overflows)
+	if (overflows) {
+		unmask_if(unmask == X86_UNMASK_FIRST);
 		pmuctl_pmu_overflow(&here->class->pmu, overflows, regs);
-	unmask_if(overflows && unmask == X86_UNMASK_BEFORE_RESTART);
+		unmask_if(unmask == X86_UNMASK_BEFORE_RESTART);
+		finding->nr_overflows += hweight64(overflows);
+		finding->nr_rounds++;
+	} else {
+		finding->was_masked = apic->read(APIC_LVTPC) & APIC_LVT_MASKED;
+		unmask_if(finding->was_masked);
+	}
 	thaw(here);
 	unmask_if(overflows && unmask == X86_UNMASK_LAST);
-	return overflows ? hweight64(overflows) : -ours;
 }
 
-int pmuctl_x86_interrupt(struct pt_regs *regs)
+struct x86_finding pmuctl_x86_interrupt(struct pt_regs *regs)
 {
 	struct counters *here = this_cpu_ptr(&counters);
 	struct x86_class *class = READ_ONCE(here->class);
-	int nr;
+	struct x86_finding finding = {};
 
 	if (!class)
-		return 0;
-	nr = serve(here, class->model.unmask, regs);
+		return finding;
+	finding.mask_tells = class->model.masks_lvtpc && !is_virtual();
+	serve(here, class->model.unmask, regs, &finding);
 	/* An overflow between the restart and the unmasking has lost its interrupt. */
-	if (nr > 0 && class->model.unmask == X86_UNMASK_LAST && read_status(&class->model))
-		nr += max(serve(here, X86_UNMASK_BEFORE_RESTART, regs), 0);
-	return nr;
+	if (finding.nr_overflows && class->model.unmask == X86_UNMASK_LAST &&
+	    read_status(&class->model))
+		serve(here, X86_UNMASK_BEFORE_RESTART, regs, &finding);
+	return finding;
 }
 
 void pmuctl_x86_begin(struct x86_class *class)

@@ -22,8 +22,15 @@ static inline struct x86_class *x86_class_of(const struct pmuctl_pmu *pmu)
 void pmuctl_x86_begin(struct x86_class *class);
 void pmuctl_x86_end(void);
 
-/* In an NMI. Returns the number of overflows, or -1 if it is ours but has none. */
-int pmuctl_x86_interrupt(struct pt_regs *regs);
+struct x86_finding {
+	u8 nr_overflows;
+	u8 nr_rounds;		/* in which there were some */
+	bool was_masked;	/* LVTPC, with no overflow to explain it */
+	bool mask_tells;	/* every NMI of ours masks it */
+};
+
+/* Serves the overflows that there are, in any NMI. */
+struct x86_finding pmuctl_x86_interrupt(struct pt_regs *regs);
 
 /* For struct pmuctl_pmu_ops. */
 void pmuctl_x86_select(struct pmuctl_pmu *pmu, unsigned int counter,

@@ -2,6 +2,7 @@
 #ifndef PMUCTL_X86_CPUID_H
 #define PMUCTL_X86_CPUID_H
 
+#include <linux/bits.h>
 #include <linux/types.h>
 
 /* What a CPU says of itself. A leaf that it lacks is zero. */
@@ -32,5 +33,10 @@ struct x86_facts {
 	u32 leaf_80000022_eax;
 	u32 leaf_80000022_ebx;
 };
+
+static inline bool x86_facts_are_virtual(const struct x86_facts *facts)
+{
+	return facts->leaf_1_ecx & BIT(31);
+}
 
 #endif

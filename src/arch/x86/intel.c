@@ -36,6 +36,7 @@
 
 #define CODE_CYCLES		0x003c
 #define CODE_INSTRUCTIONS	0x00c0
+#define CODE_PRECISE		0x01c0
 /* perf's name for a fixed counter that has no event code. */
 #define CODE_FIXED(n)		(((n) + 1) << 8)
 
@@ -71,13 +72,15 @@ static u64 find_code(const struct x86_model *model, const struct pmuctl_event *e
 		     struct pmuctl_encoding *encoding)
 {
 	const struct intel_core *core = model->intel;
-	u64 code = pmuctl_x86_find_code(architectural_events, event);
+	u64 code = pmuctl_x86_find_code(architectural_events, event), question;
 
 	if (code || !core)
 		return code;
-	encoding->config1 = pmuctl_x86_find_code(core->offcore.questions, event);
-	if (encoding->config1)
-		return encoding->config1 & ~core->offcore.fields ? 0 : core->offcore.codes[0];
+	question = pmuctl_x86_find_code(core->offcore.questions, event);
+	if (question && !(question & ~core->offcore.fields)) {
+		encoding->config1 = question;
+		return core->offcore.codes[0];
+	}
 	return pmuctl_x86_find_code(core->events[0], event) ?:
 	       pmuctl_x86_find_code(core->events[1], event);
 }
@@ -119,6 +122,9 @@ static u64 general_counters_for(const struct x86_model *model, u64 code)
 	u64 counters = X86_GENERAL;
 
 	if (!event || (model->leaks_to_sibling && event >= 0xd0 && event <= 0xd3))
+		return 0;
+	/* With a counter mask, precise instructions are another event with other counters. */
+	if ((code & X86_SELECT_CODE) == CODE_PRECISE && code & X86_SELECT_CMASK)
 		return 0;
 	/* Each extra register goes with one counter, so that it needs no assignment. */
 	if (is_offcore(model, code))
@@ -298,6 +304,7 @@ bool pmuctl_intel_decode(const struct x86_facts *facts, struct x86_model *model)
 	memset(model, 0, sizeof(*model));
 	model->name = decode_name(facts);
 	model->encode = encode;
+	model->masks_lvtpc = true;
 	model->events = decode_events(facts);
 	model->select_fields = decode_fields(facts, version);
 	decode_counters(facts, version, model);

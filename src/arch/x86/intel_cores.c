@@ -8,7 +8,6 @@
 
 #include "arch/x86/intel_cores.h"
 
-#define LEAF_1_ECX_HYPERVISOR	BIT(31)
 #define ARROW_LAKE_H		0xc5
 #define TYPE_CRESTMONT		0x20000002
 
@@ -232,7 +231,7 @@ static const struct x86_mapping cove_events[] = {
 static const struct x86_constraint golden_cove_constraints[] = {
 	COVE_FILTERED_EVENTS,
 	EVENT(0x2e, 0xff), EVENT(0x3c, 0xff), EVENTS(0x01, 0x8f, 0xf),
-	UMASK(0xa3, 0x01, 0xf), UMASK(0xa3, 0x02, 0xf), UMASK(0xa3, 0x08, 0xf),
+	UMASK(0xa3, 0x04, 0xff), UMASK(0xa3, 0x10, 0xff), EVENT(0xa3, 0xf),
 	UMASK(0xa4, 0x04, 0x1), UMASK(0xa4, 0x08, 0x1), UMASK(0xcd, 0x02, 0x1),
 	EVENT(0xce, 0x1), EVENTS(0xd0, 0xdf, 0xf), {}
 };
@@ -367,7 +366,7 @@ const struct intel_core *pmuctl_intel_find_core(const struct x86_facts *facts)
 		if (!products[i].atom)
 			return products[i].core;
 		/* A virtual CPU may move between the kinds. */
-		if (facts->leaf_1_ecx & LEAF_1_ECX_HYPERVISOR && !facts->leaf_1a_eax)
+		if (x86_facts_are_virtual(facts) && !facts->leaf_1a_eax)
 			return NULL;
 		if (pmuctl_intel_is_third_kind(facts))
 			return &crestmont;

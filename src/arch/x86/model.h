@@ -69,6 +69,7 @@ struct x86_model {
 	u8 general_width;
 	u8 fixed_width;
 	u64 select_fields;		/* that an event may set */
+	bool masks_lvtpc;
 	enum x86_unmask unmask;
 
 	/* Intel */

@@ -4,7 +4,8 @@
  * can come late: after its counter has been stopped, or served by another NMI.
  * Unclaimed, it would be reported as unknown, or panic the machine; but to
  * claim every NMI for a while would rob other owners of theirs. So each CPU
- * keeps count: an overflow is owed one NMI, for a bounded time.
+ * keeps count: an overflow is owed one NMI, for a bounded time. Intel's masked
+ * LVTPC is better evidence, while we hold the PMU and no hypervisor is between.
  */
 #include <linux/delay.h>
 #include <linux/jiffies.h>
@@ -66,19 +67,21 @@ void pmuctl_nmi_await(void)
 static int handle_nmi(unsigned int type, struct pt_regs *regs)
 {
 	struct debts *here = this_cpu_ptr(&debts);
-	int nr_overflows = pmuctl_x86_interrupt(regs);
+	struct x86_finding found = pmuctl_x86_interrupt(regs);
 
-	if (nr_overflows > 0) {
+	if (found.nr_overflows) {
 		here->latest = FOR_AN_OVERFLOW;
-		pmuctl_nmi_expect(nr_overflows - 1);
-	} else if (is_owed(here)) {
+		pmuctl_nmi_expect(found.nr_overflows - 1);
+		/* Above 1, the kernel excuses an NMI that follows at once. */
+		return found.nr_rounds;
+	}
+	if (is_owed(here) && (found.was_masked || !found.mask_tells)) {
 		here->latest = WAS_OWED;
 		local_dec(&here->owed);
-	} else {
-		here->latest = NOT_OURS;
-		return nr_overflows ? NMI_HANDLED : NMI_DONE;
+		return NMI_HANDLED;
 	}
-	return NMI_HANDLED;
+	here->latest = NOT_OURS;
+	return found.was_masked ? NMI_HANDLED : NMI_DONE;
 }
 
 /* Ours is the first handler. If a later one claims the NMI too, ours may be yet to come. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* RAPL: energy counters of 32 bits that run freely, so perf can read them too. */
 #include <linux/bitfield.h>
+#include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/nospec.h>
 #include <linux/topology.h>
@@ -147,6 +148,22 @@ static void find_domains(const struct product *product, u32 unit_msr)
 	}
 }
 
+/* A hypervisor may offer the registers and leave them standing. */
+static bool package_draws_power(void)
+{
+	struct pmuctl_encoding package = { msrs[PACKAGE] };
+	u64 before, after;
+
+	if (!boot_cpu_has(X86_FEATURE_HYPERVISOR))
+		return true;
+	migrate_disable();
+	before = rapl_read(&rapl_pmu, 0, &package);
+	msleep(20);
+	after = rapl_read(&rapl_pmu, 0, &package);
+	migrate_enable();
+	return after != before;
+}
+
 int pmuctl_rapl_init(void)
 {
 	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL) {
@@ -156,6 +173,8 @@ int pmuctl_rapl_init(void)
 	} else if (boot_cpu_has(X86_FEATURE_RAPL)) {
 		find_domains(&amd, MSR_AMD_RAPL_POWER_UNIT);
 	}
+	if (rapl_pmu.nr_events && !package_draws_power())
+		rapl_pmu.nr_events = 0;
 	return rapl_pmu.nr_events ? pmuctl_pmu_register(&rapl_pmu) : 0;
 }
 

@@ -54,6 +54,8 @@ static int clear_register(const char *text, const struct kernel_param *param)
 {
 	if (sysfs_streq(text, "control"))
 		write_pmcr(0);
+	else if (sysfs_streq(text, "types"))
+		write_pmevtypern(NR_COUNTERS - 1, 0);
 	else
 		write_pmcntenclr(U32_MAX);
 	return 0;

@@ -205,7 +205,11 @@ static void structures_can_grow(void **state)
 	assert_memory_equal(&longer.info.magic, "pmuctl", 7);
 	longer.future = 1;
 	assert_int_equal(pmuctl_get_info(monitor, &longer.info), -E2BIG);
-	longer.info.size = sizeof(longer.info) - 1;
+	longer.info.size = offsetof(struct pmuctl_info, status);
+	longer.info.status = 0x5a;
+	assert_int_equal(pmuctl_get_info(monitor, &longer.info), 0);
+	assert_int_equal(longer.info.status, 0x5a);
+	longer.info.size--;
 	assert_int_equal(pmuctl_get_info(monitor, &longer.info), -EINVAL);
 
 	make_valid();

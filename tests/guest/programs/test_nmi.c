@@ -14,7 +14,7 @@ static struct pmuctl_monitor *sample_self(uint32_t flags, uint32_t nr_events)
 {
 	const struct pmuctl_event events[] = {
 		HARDWARE(CPU_CYCLES, .period = PERIOD, .flags = flags),
-		HARDWARE(BRANCH_INSTRUCTIONS, .period = PERIOD / TURN, .flags = flags),
+		HARDWARE(INSTRUCTIONS, .period = PERIOD, .flags = flags),
 	};
 	struct pmuctl_config config = config_for(events, nr_events);
 
@@ -45,7 +45,7 @@ static void a_thousand_stops_leave_no_unknown_nmi(void **state)
 
 		for (int i = 0; i < 50; i++) {
 			pmuctl_stop(monitor);
-			/* The kernel has an overflow's time to catch up on its throttle. */
+			/* Lets the throttle's debt be paid. */
 			spin(PERIOD * 10 / TURN);
 			pmuctl_start(monitor);
 			spin(1 + rand_r(&seed) % (3 * PERIOD / TURN));
@@ -60,9 +60,9 @@ static void a_thousand_stops_leave_no_unknown_nmi(void **state)
 	assert_true(strays > 50);
 }
 
-static void send_amid_samples(const char *owner)
+static void send_amid_samples(const char *owner, uint32_t nr_events)
 {
-	struct pmuctl_monitor *monitor = sample_self(PMUCTL_EVENT_NO_KERNEL, 1);
+	struct pmuctl_monitor *monitor = sample_self(PMUCTL_EVENT_NO_KERNEL, nr_events);
 	uint64_t before = peek(owner);
 	unsigned int seed = SEED;
 
@@ -78,13 +78,14 @@ static void send_amid_samples(const char *owner)
 static void an_nmi_that_is_not_ours_reaches_its_owner(void **state)
 {
 	usleep(200000);	/* until no NMI is owed for earlier tests */
-	send_amid_samples("unknown_nmis");
+	/* Two that overflow together may be owed two NMIs, and get one. */
+	send_amid_samples("unknown_nmis", getenv("KNOWS_ITS_NMIS") ? 2 : 1);
 }
 
 static void an_overflow_found_in_a_foreign_nmi_still_gets_its_own(void **state)
 {
 	poke("lateness", LATENESS);
-	send_amid_samples("local_nmis");
+	send_amid_samples("local_nmis", 2);
 	poke("lateness", 0);
 }
 

@@ -13,6 +13,7 @@ use_arm64() {
 	TRIPLET=aarch64-linux-gnu
 	KERNEL_ARGS=console=ttyAMA0
 	QEMU=qemu-system-aarch64
+	ACCELERATOR=tcg
 	QEMU_OPTIONS=(-M 'virt,gic-version=3' -cpu "$1" -device virtio-serial-device)
 }
 
@@ -22,9 +23,11 @@ use_x86() {
 	KERNEL_ARCH=x86
 	KERNEL_IMAGE=arch/x86/boot/bzImage
 	TRIPLET=x86_64-linux-gnu
-	# For an emulated CPU, the kernel would turn on every one, and warn of some.
-	KERNEL_ARGS='console=ttyS0 mitigations=off'
+	# The kernel would turn on every mitigation, and distrust the clock of a busy host.
+	KERNEL_ARGS='console=ttyS0 mitigations=off tsc=reliable'
 	QEMU=qemu-system-x86_64
+	# In parallel, it can crash a kernel that patches itself; see qemu/glue.c.
+	ACCELERATOR=tcg,thread=single
 	QEMU_OPTIONS=(-M q35 -rtc clock=vm -cpu "$1" -device virtio-serial-pci
 		-L /usr/share/qemu -L /usr/share/seabios)
 }
@@ -38,6 +41,7 @@ use_x86_pmu() {
 	[[ ${5-} ]] || features+=,-hypervisor
 	use_x86 "qemu64,$features,vendor=$2,family=$3,model=$4,$leaves,model-id=pmuctl $1"
 	QEMU=$OWN_QEMU
+	ACCELERATOR=tcg
 }
 
 use_machine() {

@@ -5,23 +5,27 @@
 OWN_QEMU=$CACHE/qemu/qemu-system-x86_64
 
 fetch_qemu_source() {
-	local dir=$1
-
-	empty_dir "$dir"
+	empty_dir "$1"
 	apt_open "$(dpkg --print-architecture)" deb-src
 	(cd "$APT_STATE" && private_apt source --download-only "qemu/$SUITE")
-	dpkg-source --no-copy -x "$APT_STATE"/qemu_*.dsc "$dir/source"
-	cd "$dir/source" || return
-	"$VM/qemu/hooks.sh"
+	dpkg-source --no-copy -x "$APT_STATE"/qemu_*.dsc "$1/pristine"
 }
 
-# The build stays with the source, so that a change of ours compiles little.
+# hook_qemu TREE: only what has changed gets a new date, and is compiled again.
+hook_qemu() {
+	rm -rf "$1/hooked"
+	cp -a "$1/pristine" "$1/hooked"
+	cp -R "$VM/qemu" "$1/hooked/target/i386/pmu"
+	cp "$VM/qemu/devices.mak" "$1/hooked/configs/devices/x86_64-softmmu/pmuctl.mak"
+	(cd "$1/hooked" && "$VM/qemu/hooks.sh")
+	rsync -rlp --checksum "$1/hooked/" "$1/source"
+	rm -rf "$1/hooked"
+}
+
 build_qemu() {
 	local dir=$1 tree=$CACHE/qemu-source
 
-	rsync -r --checksum --delete "$VM/qemu/" "$tree/source/target/i386/pmu"
-	cp -u "$tree/source/target/i386/pmu/devices.mak" \
-		"$tree/source/configs/devices/x86_64-softmmu/pmuctl.mak"
+	hook_qemu "$tree"
 	mkdir -p "$tree/build"
 	cd "$tree/build" || return
 	[[ -f build.ninja ]] ||
@@ -39,7 +43,7 @@ build_qemu() {
 need_qemu() {
 	local sources
 
-	cached qemu-source "$(digest <"$VM/qemu/hooks.sh")" fetch_qemu_source
+	cached qemu-source "" fetch_qemu_source
 	sources=$(cd "$VM/qemu" && find . -type f -exec sha256sum {} + | LC_ALL=C sort | digest)
 	cached qemu "$sources $(generation qemu-source)" build_qemu
 }

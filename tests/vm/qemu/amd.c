@@ -122,6 +122,7 @@ const struct vendor pmu_amd = {
 	.cpuid		= cpuid,
 	.access		= access_msr,
 	.rate_of	= rate_of,
+	.is_paired	= is_paired,
 	.unit_msr	= 0xc0010299,
 	.energy_shift	= 16,
 };

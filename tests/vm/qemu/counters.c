@@ -59,6 +59,17 @@ static uint64_t delay(struct pmu *pmu)
 	return lateness ? 1 + (pmu->random >> 8) % lateness : 0;
 }
 
+static bool carries_out(struct pmu *pmu, unsigned int index)
+{
+	const struct vendor *vendor = pmu->model->vendor;
+	struct counter *next = &pmu->counters[index + 1];
+
+	if (!vendor->is_paired || !vendor->is_paired(pmu, index))
+		return true;
+	next->value = (next->value + 1) & 0xffff;
+	return !next->value;
+}
+
 static void update(struct pmu *pmu)
 {
 	uint64_t mask = PMU_MASK(pmu->model->width);
@@ -72,6 +83,8 @@ static void update(struct pmu *pmu)
 		if (counter->value <= mask)
 			continue;
 		counter->value &= mask;
+		if (!carries_out(pmu, index))
+			continue;
 		pmu->status |= PMU_BIT(index);
 		if (counter->select & SELECT_INT && !counter->interrupt_at)
 			counter->interrupt_at = now(pmu) + delay(pmu);
@@ -96,8 +109,6 @@ static enum outcome access_lab(uint32_t msr, uint64_t *value, bool write)
 	case LAB_MSR_LATENESS:
 		return pmu_register(&lateness, PMU_MASK(24), value, write);
 	case LAB_MSR_CPI:
-		if (write && !*value)
-			return FAULT;
 		return pmu_register(&cycles_per_instruction, PMU_MASK(4), value, write);
 	case LAB_MSR_STRAYS:
 		return pmu_read_only(nr_strays, value, write);
@@ -156,7 +167,7 @@ static uint64_t instructions_to_overflow(const struct pmu *pmu, const struct cou
 {
 	uint64_t events = PMU_BIT(pmu->model->width) - counter->value;
 
-	return 1 + (events - 1) / (counter->rate.times * cycles_per_instruction);
+	return 1 + (events - 1) / (counter->rate.times * (cycles_per_instruction + 1));
 }
 
 uint64_t pmu_deadline(const struct pmu *pmu)

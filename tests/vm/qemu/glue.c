@@ -5,6 +5,8 @@
 #include "qemu/main-loop.h"
 #include "qemu/timer.h"
 #include "cpu.h"
+#include "exec/cpu_ldst.h"
+#include "exec/exec-all.h"
 #include "exec/helper-proto.h"
 #include "tcg/helper-tcg.h"
 
@@ -55,6 +57,18 @@ void helper_pmu_poll(CPUX86State *env, uint32_t halting)
 		qemu_mutex_unlock_iothread();
 	}
 	env->pmu_deadline = pmu ? pmu_deadline(pmu) : UINT64_MAX;
+}
+
+/*
+ * Linux patches its code by way of a breakpoint. QEMU can keep a block that was
+ * translated while another CPU took the breakpoint out, and Linux dies of that.
+ */
+void helper_pmu_check_int3(CPUX86State *env, uint32_t length)
+{
+	if (cpu_ldub_code(env, env->segs[R_CS].base + env->eip + length - 1) == 0xcc)
+		return;
+	tb_flush(env_cpu(env));
+	cpu_loop_exit_noexc(env_cpu(env));
 }
 
 static bool finish(CPUX86State *env, enum outcome outcome, const uint64_t *result,

@@ -35,6 +35,7 @@ before '^\} CPUX86State;' 'uint64_t pmu_retired[2][2], pmu_deadline; struct pmu 
 file=target/i386/helper.h
 edit 1 'FLAGS_1\(rdpmc,' 's/noreturn/void/'
 echo 'DEF_HELPER_FLAGS_2(pmu_poll, TCG_CALL_NO_WG, void, env, i32)' >>$file
+echo 'DEF_HELPER_2(pmu_check_int3, void, env, i32)' >>$file
 
 file=target/i386/tcg/translate.c
 after '^\} DisasContext;' 'static void pmu_gen_retire(const DisasContext *), pmu_gen_no_retire(void);'
@@ -50,6 +51,7 @@ before 'gen_helper_pause\(' 'if (pmu_pause_is_nop(s)) break;'
 before 'gen_helper_(raise_interrupt|pause|hlt|mwait)\(' 'pmu_gen_retire(s);' 4
 before 'gen_helper_(hlt|mwait)\(' 'gen_helper_pmu_poll(cpu_env, tcg_constant_i32(true));' 2
 before 'csize\(s, -cur_insn_len' 'pmu_gen_no_retire();' 2
+after 'case 0xcc:' 'pmu_gen_check_int3(s);'
 before 'gen_helper_rdmsr\(' 'pmu_gen_rdmsr(s);'
 edit 1 'gen_helper_rdpmc\(' '{n; s/NORETURN/TOO_MANY/}'
 

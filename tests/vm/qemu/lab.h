@@ -5,7 +5,7 @@
 
 /* An interrupt comes up to this many instructions after its overflow; 0 at first. */
 #define LAB_MSR_LATENESS	0x1ab00000
-/* Cycles to an instruction; 1 at first. Change it only while nothing counts. */
+/* Cycles to an instruction; 1 at first, and 0 kills them. Set it while nothing counts. */
 #define LAB_MSR_CPI		0x1ab00001
 /* Interrupts that came after their counter had been stopped. Read-only. */
 #define LAB_MSR_STRAYS		0x1ab00002

@@ -19,6 +19,8 @@ static const struct energy_domain client_energy[] = {
 
 static const struct energy_domain amd_energy[] = { { 0xc001029b, 200 }, {} };
 
+static const struct energy_domain dead_energy[] = { { 0x611, 0 }, {} };
+
 static const struct model small_core =
 	INTEL("", .version = 5, .width = 48, .general = 0x3f, .fixed = 0x7, .full_width = true,
 	      .core_type = 0x20000001, .energy = client_energy);
@@ -36,7 +38,7 @@ static const struct model models[] = {
 	      .full_width = true, .core_type = 0x40000001, .odd_cpus = &small_core,
 	      .energy = client_energy),
 	INTEL("intel-dead", .version = 2, .width = 48, .general = 0xf, .fixed = 0x7,
-	      .full_width = true, .never_counts = true),
+	      .full_width = true, .never_counts = true, .energy = dead_energy),
 	AMD("amd", .version = 2, .general = 0x3f, .has_pairs = true, .energy = amd_energy),
 	AMD("amd-core", .version = 1, .general = 0x3f, .has_pairs = true, .energy = amd_energy),
 	AMD("amd-legacy", .general = 0xf),

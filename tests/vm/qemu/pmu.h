@@ -58,6 +58,8 @@ struct vendor {
 	void (*cpuid)(const struct pmu *pmu, uint32_t leaf, uint32_t subleaf, uint32_t *regs);
 	enum outcome (*access)(struct pmu *pmu, uint32_t msr, uint64_t *value, bool write);
 	struct rate (*rate_of)(const struct pmu *pmu, unsigned int counter);
+	/* Optional: whether the next counter holds 16 more bits of this one. */
+	bool (*is_paired)(const struct pmu *pmu, unsigned int counter);
 	uint32_t unit_msr;
 	unsigned int energy_shift;
 	bool masks_lvtpc;

@@ -101,6 +101,13 @@ static bool pmu_pause_is_nop(const DisasContext *s)
 	return tb_cflags(s->base.tb) & CF_PARALLEL || !CPU_NEXT(first_cpu);
 }
 
+static void pmu_gen_check_int3(DisasContext *s)
+{
+	gen_update_cc_op(s);
+	gen_update_eip_cur(s);
+	gen_helper_pmu_check_int3(cpu_env, cur_insn_len_i32(s));
+}
+
 /* It may read the clock, which icount allows only at the end of a block. */
 static void pmu_gen_rdmsr(DisasContext *s)
 {

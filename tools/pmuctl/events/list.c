@@ -67,13 +67,18 @@ static char *parse_modifiers(struct event_list *list, size_t first, const char *
 
 static char *parse_pmu_event(struct event_label *label, const char **at)
 {
+	int length;
+
 	label->pmu = label->name;
-	label->event = take_word(at);
+	*at += strspn(*at, BLANKS);
+	length = (int)strcspn(*at, BLANKS "/{}");
+	label->event = format_string("%.*s", length, *at);
+	*at += length;
 	label->name = format_string("%s/%s/", label->pmu, label->event);
 	if (*label->pmu && *label->event && take(at, '/'))
 		return NULL;
-	return format_string("'%s/%s%.1s' is not of the form PMU/EVENT/; see 'pmuctl list'",
-			     label->pmu, label->event, *at);
+	return format_string("'%s/%s' is not of the form PMU/EVENT/; see 'pmuctl list'",
+			     label->pmu, label->event);
 }
 
 static char *parse_name(struct pmuctl_event *event, struct event_label *label, const char **at)
@@ -150,7 +155,7 @@ void event_list_default_to_user(struct event_list *list)
 		const struct pmuctl_event *event = &list->events[i];
 
 		/* The count of a software event has no modes, and needs no right. */
-		if (!list->labels[i].has_modes && !*list->labels[i].unit &&
+		if (!list->labels[i].has_modes && !list->labels[i].is_shared &&
 		    (event->type != PMUCTL_TYPE_SOFTWARE || event->period))
 			include_modes(list, i, "u");
 	}

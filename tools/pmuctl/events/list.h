@@ -17,6 +17,7 @@ struct event_label {
 	/* For PMU/EVENT/, which only the module can resolve; else NULL */
 	char *pmu;
 	char *event;
+	bool is_shared;		/* it counts a package or the like, whatever the target */
 	/* For one that is in a unit of its own; else 0 and empty */
 	double scale;
 	char unit[PMUCTL_NAME_SIZE];

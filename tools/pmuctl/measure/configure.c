@@ -5,7 +5,7 @@
 #include "measure/configure.h"
 #include "measure/refusal.h"
 #include "measure/resolve.h"
-#include "util/message.h"
+#include "util/memory.h"
 
 static bool is_missing(uint32_t reason)
 {
@@ -16,6 +16,12 @@ static bool is_busy(uint32_t reason)
 {
 	return reason == PMUCTL_REASON_PERF_BUSY || reason == PMUCTL_REASON_WATCHDOG_BUSY ||
 	       reason == PMUCTL_REASON_FIRMWARE_BUSY;
+}
+
+/* Its PMU is there, but not for this kind of event or these CPUs. */
+static bool is_misplaced(const struct event_list *list, const struct pmuctl_refusal *refusal)
+{
+	return refusal->reason == PMUCTL_REASON_NO_PMU && list->events[refusal->index].pmu;
 }
 
 static size_t nr_required(const struct event_list *list)
@@ -42,9 +48,10 @@ static bool work_around(struct event_list *list, struct configuration *how)
 		how->config.flags |= PMUCTL_CONFIG_PARK_WATCHDOG;
 		return true;
 	}
-	if (is_missing(refusal->reason) && how->allow_missing && nr_required(list) > 1) {
+	if (is_missing(refusal->reason) && how->allow_missing && nr_required(list) > 1 &&
+	    !is_misplaced(list, refusal)) {
 		event->flags |= PMUCTL_EVENT_OPTIONAL;
-		if (!how->absence && !event->pmu)
+		if (!how->absence)
 			how->absence = refusal_absence(refusal->reason);
 		return true;
 	}
@@ -61,6 +68,7 @@ static bool work_around(struct event_list *list, struct configuration *how)
 static char *explain(const struct session *session, const struct pmuctl_refusal *refusal)
 {
 	struct pmuctl_pmu_info pmu = {};
+	const struct event_label *label;
 
 	while (refusal->reason == PMUCTL_REASON_PERF_BUSY &&
 	       device_next_pmu(&session->device, &pmu, NULL)) {
@@ -69,7 +77,12 @@ static char *explain(const struct session *session, const struct pmuctl_refusal 
 	}
 	if (refusal->index == PMUCTL_NO_INDEX)
 		return refusal_explain(refusal, NULL);
-	return refusal_explain(refusal, session->events.labels[refusal->index].name);
+
+	label = &session->events.labels[refusal->index];
+	if (is_misplaced(&session->events, refusal))
+		return format_string("%s: %s does not take this event, or serves none of the chosen CPUs; see 'pmuctl info'",
+				     label->name, label->pmu);
+	return refusal_explain(refusal, label->name);
 }
 
 static void give_up(struct session *session, const struct pmuctl_refusal *refusal,
@@ -100,6 +113,13 @@ static void describe(struct pmuctl_config *config, const struct session *session
 	}
 }
 
+/* It is back already if the counters turned out not to count. */
+static bool watchdog_is_parked(struct device *device)
+{
+	device_expect(pmuctl_get_info(device->monitor, &device->info), "query the module");
+	return device->info.status & PMUCTL_STATUS_WATCHDOG_PARKED;
+}
+
 bool configure_events(struct session *session, struct configuration *how, const char *instead)
 {
 	struct pmuctl_config *config = &how->config;
@@ -120,7 +140,7 @@ bool configure_events(struct session *session, struct configuration *how, const 
 		return false;
 	}
 	device_expect(err, "configure the events");
-	if (config->flags & PMUCTL_CONFIG_PARK_WATCHDOG)
+	if (config->flags & PMUCTL_CONFIG_PARK_WATCHDOG && watchdog_is_parked(&session->device))
 		notice("parked the NMI watchdog, which held the counters; it comes back when they are free");
 	return true;
 }

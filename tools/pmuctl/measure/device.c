@@ -56,6 +56,7 @@ bool device_next_pmu(const struct device *device, struct pmuctl_pmu_info *pmu,
 		.id = pmu->id + 1,
 		.cpus = (uintptr_t)cpus,
 		.cpus_size = sizeof(*cpus),
+		.options = pmu->options,
 	};
 	err = pmuctl_get_pmu(device->monitor, pmu);
 	if (err != -ENOENT)

@@ -17,7 +17,7 @@ struct device {
 };
 
 void device_open(struct device *device);
-/* Start with a zeroed pmu. cpus may be NULL. */
+/* Start with a pmu that is zero, but for its options. cpus may be NULL. */
 bool device_next_pmu(const struct device *device, struct pmuctl_pmu_info *pmu,
 		     struct cpus *cpus);
 /* Start with index 0. */

@@ -1,19 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
-#include <strings.h>
+#include <string.h>
 
 #include "events/names.h"
 #include "measure/resolve.h"
 #include "util/message.h"
 
-static uint32_t find_pmu(const struct device *device, const struct event_label *label)
+static void find_pmu(const struct device *device, struct pmuctl_event *event,
+		     struct event_label *label)
 {
-	struct pmuctl_pmu_info pmu = {};
+	struct pmuctl_pmu_info pmu = { .options = PMUCTL_PMU_INFO_BRIEF };
 
 	while (device_next_pmu(device, &pmu, NULL)) {
-		if (!strcasecmp(pmu.name, label->pmu))
-			return pmu.id;
+		if (!strcasecmp(pmu.name, label->pmu)) {
+			event->pmu = pmu.id;
+			label->is_shared = pmu.scope != PMUCTL_SCOPE_CPU;
+			return;
+		}
 	}
+	if (event_name_find(label->pmu, event))
+		fail("%s: terms between slashes are not supported; use -c, -F or a raw event rNNNN",
+		     label->name);
 	fail("%s is not supported: this machine has no PMU '%s'; see 'pmuctl info'", label->name,
 	     label->pmu);
 }
@@ -33,6 +40,9 @@ static void resolve(const struct device *device, struct pmuctl_event *event,
 			label->scale = (double)own.scale_numerator / (double)own.scale_denominator;
 		return;
 	}
+	if (strchr(label->event, '='))
+		fail("%s: terms between slashes are not supported; use a raw event, as in %s/rNNNN/",
+		     label->name, label->pmu);
 	if (!event_name_find(label->event, event))
 		fail("the PMU %s has no event '%s'; see 'pmuctl list'", label->pmu, label->event);
 }
@@ -42,12 +52,7 @@ void resolve_pmu_events(const struct device *device, struct event_list *list)
 	for (size_t i = 0; i < list->nr; i++) {
 		if (!list->labels[i].pmu)
 			continue;
-		/* Asking about PMUs is slow, and their events tend to come in runs. */
-		if (i && list->labels[i - 1].pmu &&
-		    !strcasecmp(list->labels[i - 1].pmu, list->labels[i].pmu))
-			list->events[i].pmu = list->events[i - 1].pmu;
-		else
-			list->events[i].pmu = find_pmu(device, &list->labels[i]);
+		find_pmu(device, &list->events[i], &list->labels[i]);
 		resolve(device, &list->events[i], &list->labels[i]);
 	}
 }
