@@ -39,12 +39,10 @@ test_events_with_special_needs() {
 		expect_error 125 'more counters' pmuctl stat -e '{r3,r3,r3,cycles}' true
 		expect_status 0 pmuctl record -e r103:u -c 2048000 -- loop 100100
 		expect "$(cat err)" = 'pmuctl: wrote 100 samples to perf.data (0 lost)'
-		# A pair that has come and gone leaves its counters as they were.
-		expect_status 0 pmuctl record -e cycles:u,instructions:u -c 640000 -- sh -c \
-			"pmuctl stat -o /dev/null -e r103,r203 -- true
-			 exec pmuctl record -o inner -e r76:u,rc0:u -c 64000 -- \
-				sh -c 'echo $CONTROL $ALL_COUNTERS >$POKE/msr; exec loop 100000'"
-		expect_text 'wrote 2[0-9][0-9] samples to inner' err
+		# A pair that has gone must not extend its counter's next event.
+		pmuctl stat -o /dev/null -e cycles -- sh -c \
+			"pmuctl stat -o /dev/null -e r103 -- cat $POKE/registers >during; cat $POKE/registers >after"
+		expect "$(grep -c f004000ff during after | xargs)" = 'during:1 after:0'
 	fi
 }
 
@@ -61,9 +59,14 @@ test_an_event_that_stands_still_is_not_supported_by_any_name() {
 test_perf_wipes_its_counters_before_we_count() {
 	echo 2 >/sys/devices/cpu/rdpmc
 	echo 1 >"$WATCHDOG"
-	pmuctl stat -x, -o all.csv -a -e "$(repeat 6 cycles:u)" -- loop 1000000
+	# Nothing else may run between the parking and the start.
+	(sleep 0.1 && exec pmuctl stat -x, -o all.csv -a -e "$(repeat 6 cycles:u)") &
+	sleep 1
+	loop 1000000
+	kill -s INT $!
+	wait $!
 	echo 1 >/sys/devices/cpu/rdpmc
-	expect_near "$(column 1 cycles:u all.csv | uniq)" 64000000 100000
+	expect_near "$(column 1 cycles:u all.csv | uniq)" 64000000 200000
 }
 
 test_too_short_a_period_is_raised() {

@@ -92,22 +92,20 @@ static void an_overflow_found_in_a_foreign_nmi_still_gets_its_own(void **state)
 /* On Intel, an overflow that meets the masked LVTPC loses its interrupt. */
 static void sampling_goes_on_after_overflows_in_the_handler(void **state)
 {
-	struct pmuctl_event events[] = {
-		HARDWARE(INSTRUCTIONS, .period = 100 * TURN * 100, .flags = PMUCTL_EVENT_NO_KERNEL),
-		HARDWARE(CPU_CYCLES, .period = 32),
-	};
-	struct pmuctl_config config = config_for(events, ARRAY_SIZE(events));
-	struct pmuctl_ledger ledgers[2];
-	struct pmuctl_monitor *monitor;
+	struct pmuctl_event event = HARDWARE(CPU_CYCLES, .period = 1);
+	struct pmuctl_config config = config_for(&event, 1);
+	struct pmuctl_monitor *monitor = open_monitor();
+	struct pmuctl_ledger ledger;
 
 	config.ring_pages = 1;
+	assert_int_equal(pmuctl_configure(monitor, &config), -ERANGE);
+	event.period = config.refusal.detail;
 	monitor = watch_self(config, 0);
-	spin(100UL * 100 * 100);
+	spin(10000);
 	pmuctl_stop(monitor);
-	assert_int_equal(pmuctl_read_ledgers(monitor, ledgers, 2, sizeof(*ledgers)), 1);
-	/* A counter that had lost its interrupt would have all its events open. */
-	for (int i = 0; i < 2; i++)
-		assert_true(ledgers[i].open < ledgers[i].count / 10);
+	assert_int_equal(pmuctl_read_ledgers(monitor, &ledger, 1, sizeof(ledger)), 1);
+	/* Only the throttle may end the samples. */
+	assert_true(ledger.throttled > ledger.count / 2);
 }
 
 int main(void)
