@@ -35,6 +35,19 @@ test_both_kinds_sample() {
 	done
 }
 
+# With rdpmc open to all, perf zeroes the counters that it used when their CPU next
+# changes address space. CPU 2 is idle between the watchdog's parking and the start.
+test_perf_wipes_its_counters_before_we_count() {
+	taskset -p 1 $$ >/dev/null
+	echo 2 >/sys/devices/cpu_core/rdpmc
+	echo 1 >"$WATCHDOG"
+	expect_status 0 pmuctl stat -x, -o all.csv -C 2 -e "$(repeat 6 cycles:u)" -- \
+		taskset -c 2 loop 1000000
+	echo 1 >/sys/devices/cpu_core/rdpmc
+	taskset -p f $$ >/dev/null
+	expect_near "$(column 1 cycles:u all.csv | uniq)" 64000000 200000
+}
+
 # watts OPTION...: the first package draws 200, and the second 400.
 watts() {
 	pmuctl stat -x, -o energy.csv -e power/energy-pkg/ "$@"

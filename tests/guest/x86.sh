@@ -55,20 +55,6 @@ test_an_event_that_stands_still_is_not_supported_by_any_name() {
 	expect "$(cut -d, -f1 all.csv | tail -n 3 | xargs)" = '<not supported> <not supported> 64036'
 }
 
-# With rdpmc open to all, perf zeroes the counters that it used at the next switch.
-test_perf_wipes_its_counters_before_we_count() {
-	echo 2 >/sys/devices/cpu/rdpmc
-	echo 1 >"$WATCHDOG"
-	# Nothing else may run between the parking and the start.
-	(sleep 0.1 && exec pmuctl stat -x, -o all.csv -a -e "$(repeat 6 cycles:u)") &
-	sleep 1
-	loop 1000000
-	kill -s INT $!
-	wait $!
-	echo 1 >/sys/devices/cpu/rdpmc
-	expect_near "$(column 1 cycles:u all.csv | uniq)" 64000000 200000
-}
-
 test_too_short_a_period_is_raised() {
 	expect_status 0 pmuctl record -e cycles:u -c 1 -- loop 1
 	expect_text 'raising the period of cycles:u to 2,' err
