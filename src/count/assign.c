@@ -63,7 +63,7 @@ static bool seat_around_pairs(struct pmuctl_assignment *assignment,
 	if (!nr_pairs)
 		return seat_all(assignment, events, nr_events, free, firsts);
 
-	for (candidates &= free & free >> 1; candidates;) {
+	for (candidates &= free & (free >> 1); candidates;) {
 		u64 first = BIT_ULL(pmuctl_take_slot(&candidates));
 
 		if (seat_around_pairs(assignment, events, nr_events, free & ~(3 * first),

@@ -33,10 +33,10 @@ static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank
 	if (unlikely(encoding->flags & PMUCTL_ENCODING_PAIRED)) {
 		slot[1].counter = NULL;
 		bank->selected &= ~(3 * bit);
-	} else if (bank->selected & bit && slot->config == encoding->config &&
-		   slot->config1 == encoding->config1) {
-		return;
 	} else {
+		if (bank->selected & bit && slot->config == encoding->config &&
+		    slot->config1 == encoding->config1)
+			return;
 		bank->selected |= bit;
 		slot->config = encoding->config;
 		slot->config1 = encoding->config1;

@@ -71,7 +71,8 @@ static void update_here(void *data)
 		u64 raw = pmu->ops->read(pmu, 0, &domain->plan->events[i].encoding);
 
 		if (domain->counting)
-			domain->events[i].count += pmuctl_wrap_delta(domain->events[i].raw, raw, mask);
+			domain->events[i].count += pmuctl_wrap_delta(domain->events[i].raw, raw,
+								     mask);
 		domain->events[i].raw = raw;
 	}
 

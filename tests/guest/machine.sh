@@ -11,39 +11,39 @@ WATCHDOG=/proc/sys/kernel/nmi_watchdog
 case $MACHINE in
 arm64*)
 	RAW_INSTRUCTIONS=r8 RAW_CYCLES=r11 RAW_REFUSED=r1e
-	ROOM=6 COUNTERS='6 general \(32 bits\), 1 fixed \(64 bits\)' METHOD=lease
+	ROOM=6 INVENTORY='6 general \(32 bits\), 1 fixed \(64 bits\)' METHOD=lease
 	;;
 intel*)
 	RAW_INSTRUCTIONS=rc0 RAW_CYCLES=r3c RAW_REFUSED=r2000c0
-	ROOM=9 COUNTERS='8 general \(48 bits\), 4 fixed \(48 bits\)' METHOD=reservation
+	ROOM=9 INVENTORY='8 general \(48 bits\), 4 fixed \(48 bits\)' METHOD=reservation
 	SELECT=18d COUNTER=4c8 CONTROL=38f ALL_COUNTERS=f000000ff
 	;;
 *)
 	RAW_INSTRUCTIONS=rc0 RAW_CYCLES=r76 RAW_REFUSED=rf000000ff
-	ROOM=6 COUNTERS='6 general \(48 bits\)$' METHOD=reservation
+	ROOM=6 INVENTORY='6 general \(48 bits\)$' METHOD=reservation
 	SELECT=c001020a COUNTER=c001020b CONTROL=c0000301 ALL_COUNTERS=3f
 	;;
 esac
 
 case $MACHINE in
 intel-v1)
-	COUNTERS='2 general \(40 bits\)$' SELECT=187 COUNTER=c2
+	INVENTORY='2 general \(40 bits\)$' SELECT=187 COUNTER=c2
 	;;
 intel-v2)
-	COUNTERS='2 general \(40 bits\), 3 fixed \(40 bits\)' SELECT=187 COUNTER=c2
+	INVENTORY='2 general \(40 bits\), 3 fixed \(40 bits\)' SELECT=187 COUNTER=c2
 	;;
 intel-v3)
-	COUNTERS='4 general \(48 bits\), 3 fixed \(48 bits\)' SELECT=189 COUNTER=c4
+	INVENTORY='4 general \(48 bits\), 3 fixed \(48 bits\)' SELECT=189 COUNTER=c4
 	;;
 intel-v6) # those that the kernel knows, less the one that the lease takes
-	COUNTERS='8 general \(48 bits\), 2 fixed \(48 bits\)' SELECT=191d COUNTER=191c
+	INVENTORY='8 general \(48 bits\), 2 fixed \(48 bits\)' SELECT=191d COUNTER=191c
 	METHOD='reservation and lease'
 	;;
 intel-hybrid)
-	COUNTERS='6 general \(48 bits\), 3 fixed \(48 bits\)' SELECT=18b COUNTER=4c6
+	INVENTORY='6 general \(48 bits\), 3 fixed \(48 bits\)' SELECT=18b COUNTER=4c6
 	;;
 amd-legacy)
-	COUNTERS='4 general \(48 bits\)$' SELECT=c0010003 COUNTER=c0010007
+	INVENTORY='4 general \(48 bits\)$' SELECT=c0010003 COUNTER=c0010007
 	;;
 esac
 # The NMIs that are owed are known exactly only on Intel, with no hypervisor.

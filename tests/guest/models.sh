@@ -22,7 +22,7 @@ taskset -p 1 "$this_shell" >/dev/null
 test_info_describes_the_model() {
 	pmuctl stat -o /dev/null -- true
 	expect_status 0 pmuctl info
-	expect_text "$COUNTERS" out
+	expect_text "$INVENTORY" out
 	expect_text "held by +$METHOD," out
 }
 

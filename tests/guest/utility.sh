@@ -10,7 +10,7 @@ PROGRAMS=test_abi
 
 test_info_describes_the_pmu() {
 	expect_status 0 pmuctl info
-	expect_text "$COUNTERS" out
+	expect_text "$INVENTORY" out
 	expect_text 'CPUs +0-1$' out
 	expect_text "held by +$METHOD" out
 }

@@ -94,6 +94,22 @@ static void a_cell_that_holds_the_separator_is_quoted(void **state)
 	assert_string_equal(print_counts("r1:u", &value, ":"), "1::\"r1:u\":9:100.00::\n");
 }
 
+/* 13,107 units of 2^-14 J are 0.79999 J, which took 4 ms. */
+static void energy_is_in_joules_and_watts(void **state)
+{
+	const struct pmuctl_value value = VALUE(13107, 9, 9, EXACT);
+	FILE *file = fmemopen(printed, sizeof(printed), "w");
+	struct event_list list = {};
+
+	event_list_add(&list, "power/energy-pkg/");
+	list.labels->scale = 1.0 / (1 << 14);
+	snprintf(list.labels->unit, sizeof(list.labels->unit), "Joules");
+	counts_print_csv(file, &(struct counts){ &list, &value, 4000000 }, ",");
+	fclose(file);
+	event_list_free(&list);
+	assert_string_equal(printed, "0.80,Joules,power/energy-pkg/,9,100.00,199.997,watts\n");
+}
+
 static void any_bytes_stay_text(void **state)
 {
 	static const char *const cases[][2] = {
@@ -125,6 +141,7 @@ int main(void)
 		cmocka_unit_test(every_other_state_shows),
 		cmocka_unit_test(a_count_keeps_all_64_bits),
 		cmocka_unit_test(a_cell_that_holds_the_separator_is_quoted),
+		cmocka_unit_test(energy_is_in_joules_and_watts),
 		cmocka_unit_test(any_bytes_stay_text),
 	};
 

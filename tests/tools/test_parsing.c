@@ -62,6 +62,30 @@ static void groups_pass_their_modifiers_on(void **state)
 	event_list_free(&list);
 }
 
+static void an_event_may_name_its_pmu(void **state)
+{
+	static const struct {
+		const char *text;
+		const char *name;
+		uint32_t flags;
+	} cases[] = {
+		{ "cpu/cycles/", "cpu/cycles/" }, { " cpu / cycles / ", "cpu/cycles/" },
+		{ "cpu/cycles/u", "cpu/cycles/u", USER }, { "cpu/cycles/:u", "cpu/cycles/u", USER },
+		{ "{cpu/cycles/}:k", "cpu/cycles/k", KERNEL }, { "cpu/cycles/,cs", "cpu/cycles/" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct event_list list = {};
+
+		assert_null(event_list_parse(&list, cases[i].text));
+		assert_string_equal(list.labels->pmu, "cpu");
+		assert_string_equal(list.labels->event, "cycles");
+		assert_string_equal(list.labels->name, cases[i].name);
+		assert_int_equal(list.events->flags, cases[i].flags);
+		event_list_free(&list);
+	}
+}
+
 static void mistakes_in_events_are_named(void **state)
 {
 	static const char *const cases[][2] = {
@@ -69,7 +93,8 @@ static void mistakes_in_events_are_named(void **state)
 		{ "{{cycles}}", "missing" }, { "cycle", "'cycle'" }, { "r", "'r'" },
 		{ "r1g", "'r1g'" }, { "r10000000000000000", "unknown" }, { "cycles:p", "':p'" },
 		{ "cycles:", "':'" }, { "{cycles", "not closed" }, { "cycles}", "'}'" },
-		{ "cycles cs", "commas" },
+		{ "cycles cs", "commas" }, { "cpu/cycles", "PMU/EVENT/" },
+		{ "cpu//", "PMU/EVENT/" }, { "/cycles/", "PMU/EVENT/" }, { "cpu/cycles/p", "':p'" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -139,6 +164,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(events_have_the_encodings_of_perf),
 		cmocka_unit_test(groups_pass_their_modifiers_on),
+		cmocka_unit_test(an_event_may_name_its_pmu),
 		cmocka_unit_test(mistakes_in_events_are_named),
 		cmocka_unit_test(bad_cpu_lists_are_refused),
 		cmocka_unit_test(cpu_lists_mean_what_they_say),

@@ -33,7 +33,8 @@ static void print_state(const struct pmuctl_pmu_info *pmu)
 {
 	fputs("  state     ", stdout);
 	if (pmu->obstacle.reason == PMUCTL_REASON_WATCHDOG_BUSY && !geteuid()) {
-		printf("%s; stat and record will park it", pmuctl_reason_text(pmu->obstacle.reason));
+		printf("%s; stat and record will park it",
+		       pmuctl_reason_text(pmu->obstacle.reason));
 	} else if (pmu->obstacle.reason) {
 		char *explanation = pmu->obstacle.reason == PMUCTL_REASON_PERF_BUSY ?
 			refusal_explain_holders(pmu->holders, PMUCTL_MAX_HOLDERS) :
@@ -51,7 +52,9 @@ static void print_state(const struct pmuctl_pmu_info *pmu)
 
 static void print_pmu(const struct pmuctl_pmu_info *pmu, const struct cpus *cpus)
 {
-	static const char *const scopes[] = { "CPU", "core", "cluster", "die", "package", "system" };
+	static const char *const scopes[] = {
+		"CPU", "core", "cluster", "die", "package", "system",
+	};
 
 	putchar('\n');
 	text_print(stdout, pmu->name, "");

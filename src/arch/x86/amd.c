@@ -55,7 +55,7 @@ static const struct x86_mapping k8_events[] = {
 /* The last two units are the northbridge, where a node's cores would clash. */
 static const struct amd_core k8 = {
 	.events = { k8_events },
-	.counters_by_unit = (const u8[16]){ [0x0 ... 0xd] = 0x3f },
+	.counters_by_unit = (const u8[16]) { [0x0 ... 0xd] = 0x3f },
 };
 
 static const struct x86_constraint bulldozer_constraints[] = {
@@ -69,7 +69,7 @@ static const struct x86_constraint bulldozer_constraints[] = {
 static const struct amd_core bulldozer = {
 	.events = { k8_events },
 	.constraints = bulldozer_constraints,
-	.counters_by_unit = (const u8[16]){
+	.counters_by_unit = (const u8[16]) {
 		[0x0 ... 0x1] = 0x38, [0x2 ... 0x5] = 0x3f, [0x6 ... 0x9] = 0x07,
 		[0xc] = 0x3f, [0xd] = 0x07,
 	},
@@ -147,12 +147,15 @@ static void constrain(const struct x86_model *model, u64 code, struct pmuctl_enc
 	const struct amd_core *core = model->amd;
 
 	encoding->counters = model->counters;
-	if (core && core->counters_by_unit)
+	if (core && core->counters_by_unit) {
+		u8 of_unit = core->counters_by_unit[event >> 4 & 0xf];
+
 		encoding->counters &= pmuctl_x86_find_counters(core->constraints, event, 0,
-							       core->counters_by_unit[event >> 4 & 0xf]);
+							       of_unit);
+	}
 
 	if (core && core->has_pairs && event == EVENT_FLOPS) {
-		encoding->counters &= EVEN_COUNTERS & model->counters >> 1;
+		encoding->counters &= EVEN_COUNTERS & (model->counters >> 1);
 		encoding->flags |= PMUCTL_ENCODING_PAIRED;
 		encoding->config1 = SELECT_MERGE;
 	}

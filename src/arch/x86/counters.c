@@ -75,7 +75,8 @@ static bool is_as_programmed(const struct counters *here, unsigned int counter, 
 	if (counter < ARRAY_SIZE(here->offcore) && here->offcore[counter] &&
 	    read_msr(MSR_OFFCORE_RSP_0 + counter) != here->offcore[counter])
 		return false;
-	return read_msr(x86_select_msr(here->class->model.layout, counter)) == here->selects[counter];
+	return read_msr(x86_select_msr(here->class->model.layout, counter)) ==
+	       here->selects[counter];
 }
 
 static void audit_selects(struct counters *here, u64 set)
@@ -287,7 +288,7 @@ void pmuctl_x86_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
 	if (unlikely(here->extensions & bit << 1))
 		wrmsrq(x86_counter_msr(model->layout, counter + 1), 0xffff);
 	wrmsrq(x86_counter_msr(model->layout, counter), value);
-	__assign_bit(counter, &here->distant, !(value & top_bit(model, counter) >> 1));
+	__assign_bit(counter, &here->distant, !(value & (top_bit(model, counter) >> 1)));
 	__set_bit(counter, &here->armed);
 	if (unlikely(running))
 		pmuctl_x86_enable(pmu, bit);

@@ -40,7 +40,9 @@ static void read_intel_facts(struct x86_facts *facts)
 
 	facts->leaf_7_ebx = features.ebx;
 	facts->leaf_7_edx = features.edx;
-	facts->leaf_a = (typeof(facts->leaf_a)){ perfmon.eax, perfmon.ebx, perfmon.ecx, perfmon.edx };
+	facts->leaf_a = (typeof(facts->leaf_a)) {
+		perfmon.eax, perfmon.ebx, perfmon.ecx, perfmon.edx
+	};
 	facts->leaf_1a_eax = read_leaf(0x1a, 0).eax;
 	if (features.eax >= 1 && read_leaf(7, 1).eax & LEAF_7_1_EAX_LEAF_23)
 		read_leaf_23(facts);

@@ -130,7 +130,8 @@ static u64 general_counters_for(const struct x86_model *model, u64 code)
 	if (is_offcore(model, code))
 		counters = model->offcore_codes[0] ? 0x3 : 0;
 	else if (model->intel)
-		counters = pmuctl_x86_find_counters(model->intel->constraints, event, umask, counters);
+		counters = pmuctl_x86_find_counters(model->intel->constraints, event, umask,
+						    counters);
 	return code & SELECT_CHECKPOINTED ? counters & BIT_ULL(2) : counters;
 }
 
@@ -147,7 +148,8 @@ static enum pmuctl_reason check_code(const struct x86_model *model,
 		return PMUCTL_REASON_NO_EVENT;
 	if (!is_present && !model->intel && code & X86_SELECT_EVENT)
 		return PMUCTL_REASON_UNKNOWN_MODEL;
-	if (is_offcore(model, code) ? !question || question & ~model->intel->offcore.fields : question)
+	if (is_offcore(model, code) ? !question || question & ~model->intel->offcore.fields :
+				      question)
 		return PMUCTL_REASON_BAD_CONFIG;
 	/* The interrupt would abort the transaction, and the count go back. */
 	if (code & SELECT_CHECKPOINTED && event->period)
@@ -179,11 +181,12 @@ static enum pmuctl_reason encode(const struct x86_model *model, const struct pmu
 	enum pmuctl_reason reason;
 	u64 code;
 
+	if (event->config1 && event->type != PMUCTL_TYPE_RAW)
+		return PMUCTL_REASON_BAD_CONFIG;
+
 	if (event->type == PMUCTL_TYPE_RAW) {
 		code = pmuctl_x86_raw_code(event);
 		encoding->config1 = event->config1;
-	} else if (event->config1) {
-		return PMUCTL_REASON_BAD_CONFIG;
 	} else {
 		code = find_code(model, event, encoding);
 	}

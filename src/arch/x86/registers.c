@@ -36,7 +36,8 @@ bool pmuctl_x86_any_counts(const struct x86_model *model, const struct x86_regis
 	x86_for_each_counter(counter, model->counters) {
 		if (counter < X86_FIRST_FIXED ?
 		    saved->selects[counter] & X86_SELECT_ENABLE :
-		    saved->fixed_control & x86_fixed_field(counter, X86_FIXED_KERNEL | X86_FIXED_USER))
+		    saved->fixed_control &
+		    x86_fixed_field(counter, X86_FIXED_KERNEL | X86_FIXED_USER))
 			return true;
 	}
 	return false;

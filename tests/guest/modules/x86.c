@@ -47,7 +47,8 @@ bool poke_any_counter_runs(void)
 	for (int i = 0; i < 8; i++)
 		selects |= read_or_zero(0x186 + i) | read_or_zero(0xc0010000 + i % 4) |
 			   read_or_zero(0xc0010200 + i % 6 * 2);
-	return selects & SELECT_ENABLE || read_or_zero(MSR_CORE_PERF_FIXED_CTR_CTRL) & FIXED_ENABLES;
+	return selects & SELECT_ENABLE ||
+	       read_or_zero(MSR_CORE_PERF_FIXED_CTR_CTRL) & FIXED_ENABLES;
 }
 
 /* "ADDRESS VALUE", in hexadecimal. It fails if the write faults. */

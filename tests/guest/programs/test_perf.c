@@ -92,7 +92,8 @@ static void perf_samples_at_its_period(void **state)
 		count_turns(event, 50 * TURNS + TURNS / 2);
 		assert_int_equal(page->data_head, 50 * sizeof(*samples));
 		for (int i = 0; i < 50; i++)
-			assert_in_range(samples[i].ip, (uintptr_t)spin, (uintptr_t)spin + 4UL * TURN);
+			assert_in_range(samples[i].ip, (uintptr_t)spin,
+					(uintptr_t)spin + 4UL * TURN);
 		close_event(event, page);
 	}
 }

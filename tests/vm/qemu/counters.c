@@ -13,7 +13,7 @@
 
 #define for_each_counter(index, pmu)					\
 	for (uint64_t left = pmu_counters((pmu)->model), index;		\
-	     left && (index = __builtin_ctzll(left), true); left &= left - 1)
+	     left && ((index) = __builtin_ctzll(left), true); left &= left - 1)
 
 static uint64_t lateness, cycles_per_instruction = 1;
 static atomic_ullong nr_strays;

@@ -111,12 +111,12 @@ static inline bool pmu_has(const struct pmu *pmu, uint64_t counter)
 static inline enum outcome pmu_register(uint64_t *stored, uint64_t allowed, uint64_t *value,
 					bool write)
 {
-	if (!write)
-		*value = *stored;
-	else if (*value & ~allowed)
+	if (write && *value & ~allowed)
 		return FAULT;
-	else
+	if (write)
 		*stored = *value;
+	else
+		*value = *stored;
 	return DONE;
 }
 

@@ -20,9 +20,11 @@ static __thread struct {
 static void pmu_gen_init(void)
 {
 	for (int ring = 0; ring < NR_RINGS; ring++) {
-		for (int what = 0; what < NR_RETIRED; what++)
-			pmu_retired[ring][what] = tcg_global_mem_new_i64(cpu_env,
-				offsetof(CPUX86State, pmu_retired[ring][what]), "pmu_retired");
+		for (int what = 0; what < NR_RETIRED; what++) {
+			size_t at = offsetof(CPUX86State, pmu_retired[ring][what]);
+
+			pmu_retired[ring][what] = tcg_global_mem_new_i64(cpu_env, at, "retired");
+		}
 	}
 }
 

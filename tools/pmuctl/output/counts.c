@@ -54,7 +54,7 @@ static void fill_line(struct line *line, const struct counts *counts, size_t ind
 	const struct pmuctl_value *value = &counts->values[index];
 	const struct event_label *label = &counts->list->labels[index];
 	bool clock = event_is_clock(event->type, event->config);
-	double scale = clock ? 1e-6 : label->scale;
+	double scale = clock ? 1 / 1e6 : label->scale;
 	double coverage = 100;
 	struct ratio ratio;
 
