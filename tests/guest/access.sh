@@ -6,12 +6,7 @@
 # guest: --machine amd
 # last: lockdown cannot be undone
 
-open_the_device() {
-	chgrp 65534 /dev/pmuctl
-}
-
 test_the_device_is_closed_to_others() {
-	chgrp 0 /dev/pmuctl
 	expect "$(stat -c %a /dev/pmuctl)" = 660
 	expect_error 125 'no permission to open' as_nobody pmuctl stat -- true
 }

@@ -105,6 +105,10 @@ is_measuring() {
 	grep -q poll "/proc/$1/wchan"
 }
 
+open_the_device() {
+	chgrp 65534 /dev/pmuctl
+}
+
 pmu_is_free() {
 	! pmuctl info | grep state | grep -qv free
 }
@@ -140,6 +144,7 @@ run_function() {
 		sed 's/^/# /' /tmp/test.log
 	fi
 	rm -rf "$directory"
+	chgrp 0 /dev/pmuctl
 	stop_watchdog
 }
 

@@ -6,7 +6,7 @@
 # guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
 
 start_watchdog() {
-	chgrp 65534 /dev/pmuctl
+	open_the_device
 	echo 1 >"$WATCHDOG"
 	expect_watchdog_to_run
 }

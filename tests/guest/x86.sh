@@ -147,7 +147,7 @@ test_energy_events_of_perf_work_while_we_count() {
 }
 
 test_bad_uses_of_energy_are_named() {
-	chgrp 65534 /dev/pmuctl
+	open_the_device
 	expect_error 125 'power/energy-pkg/: no permission.*CAP_PERFMON' \
 		as_nobody pmuctl stat -e power/energy-pkg/ -- true
 	expect_error 125 'not sampled' pmuctl record -e power/energy-pkg/ -- true

@@ -101,7 +101,7 @@ static void sampling_goes_on_after_overflows_in_the_handler(void **state)
 	assert_int_equal(pmuctl_configure(monitor, &config), -ERANGE);
 	event.period = config.refusal.detail;
 	monitor = watch_self(config, 0);
-	spin(10000);
+	spin(100000);
 	pmuctl_stop(monitor);
 	assert_int_equal(pmuctl_read_ledgers(monitor, &ledger, 1, sizeof(ledger)), 1);
 	/* Only the throttle may end the samples. */
