@@ -28,7 +28,8 @@ use_x86() {
 	QEMU=qemu-system-x86_64
 	# In parallel, it can crash a kernel that patches itself; see qemu/glue.c.
 	ACCELERATOR=tcg,thread=single
-	QEMU_OPTIONS=(-M q35 -rtc clock=vm -cpu "$1" -device virtio-serial-pci
+	# Without rdrand, the first program to want random bytes spins for a second.
+	QEMU_OPTIONS=(-M q35 -rtc clock=vm -cpu "$1,+rdrand" -device virtio-serial-pci
 		-L /usr/share/qemu -L /usr/share/seabios)
 }
 
