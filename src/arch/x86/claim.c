@@ -240,6 +240,7 @@ void pmuctl_x86_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *ob
 
 int pmuctl_x86_claim_init(void)
 {
+	pmuctl_nmi_init();
 	holdings = alloc_percpu(struct holding);
 	return holdings ? 0 : -ENOMEM;
 }

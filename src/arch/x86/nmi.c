@@ -99,24 +99,25 @@ static void on_handler_done(void *unused, void *handler, s64 duration, int handl
 }
 
 static DEFINE_MUTEX(handler_lock);
-static struct tracepoint *handler_done;	/* set while the handler is in place */
+static struct tracepoint *handler_done;
+static bool is_in_place;
 static unsigned int nr_users;
 
 static int place_handler(void)
 {
-	struct tracepoint *tracepoint = pmuctl_hooks_find_tracepoint("nmi_handler");
 	int err;
 
-	check_trace_callback_type_nmi_handler(on_handler_done);
-	err = tracepoint ? tracepoint_probe_register(tracepoint, on_handler_done, NULL) : -ENOENT;
+	if (!handler_done)
+		return -ENOENT;
+	err = tracepoint_probe_register(handler_done, on_handler_done, NULL);
 	if (err)
 		return err;
 	/* Before perf's, which acknowledges every overflow. */
 	err = register_nmi_handler(NMI_LOCAL, handle_nmi, NMI_FLAG_FIRST, HANDLER_NAME);
 	if (err)
-		tracepoint_probe_unregister(tracepoint, on_handler_done, NULL);
+		tracepoint_probe_unregister(handler_done, on_handler_done, NULL);
 	else
-		handler_done = tracepoint;
+		is_in_place = true;
 	return err;
 }
 
@@ -125,7 +126,7 @@ static void remove_unused_handler(struct work_struct *unused)
 	unsigned int cpu;
 
 	guard(mutex)(&handler_lock);
-	if (nr_users || !handler_done)
+	if (nr_users || !is_in_place)
 		return;
 	for_each_possible_cpu(cpu) {
 		while (is_owed(per_cpu_ptr(&debts, cpu)))
@@ -133,7 +134,7 @@ static void remove_unused_handler(struct work_struct *unused)
 	}
 	tracepoint_probe_unregister(handler_done, on_handler_done, NULL);
 	unregister_nmi_handler(NMI_LOCAL, HANDLER_NAME);
-	handler_done = NULL;
+	is_in_place = false;
 }
 
 /* So that a close waits neither for late NMIs nor for a grace period. */
@@ -144,7 +145,7 @@ int pmuctl_nmi_get(void)
 	int err;
 
 	guard(mutex)(&handler_lock);
-	err = handler_done ? 0 : place_handler();
+	err = is_in_place ? 0 : place_handler();
 	if (!err)
 		nr_users++;
 	return err;
@@ -155,6 +156,12 @@ void pmuctl_nmi_put(void)
 	guard(mutex)(&handler_lock);
 	if (!--nr_users)
 		mod_delayed_work(system_unbound_wq, &removal, LATEST_NMI);
+}
+
+void pmuctl_nmi_init(void)
+{
+	check_trace_callback_type_nmi_handler(on_handler_done);
+	handler_done = pmuctl_hooks_find_tracepoint("nmi_handler");
 }
 
 void pmuctl_nmi_exit(void)
