@@ -82,10 +82,7 @@ static const struct x86_mapping zen_events[] = {
 	BOTH(ITLB, LOAD, 0x0084, 0xff85), {}
 };
 
-#define ZEN(...) {								\
-	.events = { zen_events, (const struct x86_mapping[]){ __VA_ARGS__, {} } }, \
-	.has_pairs = true,							\
-}
+#define ZEN(...) { .events = { zen_events, MAP(__VA_ARGS__) }, .has_pairs = true }
 
 static const struct amd_core any_zen = { .events = { zen_events }, .has_pairs = true };
 static const struct amd_core zen1 = ZEN(GENERIC(STALLED_CYCLES_FRONTEND, 0x0287),

@@ -8,14 +8,10 @@
 #define LEAF_1_ECX_PDCM		BIT(15)
 #define LEAF_7_1_EAX_LEAF_23	BIT(8)
 
-struct leaf {
-	u32 eax, ebx, ecx, edx;
-};
-
 /* Past its last leaf, a CPU repeats that one. */
-static struct leaf read_leaf(u32 number, u32 subleaf)
+static struct x86_leaf read_leaf(u32 number, u32 subleaf)
 {
-	struct leaf leaf = {};
+	struct x86_leaf leaf = {};
 
 	if (number <= cpuid_eax(number & 0x80000000))
 		cpuid_count(number, subleaf, &leaf.eax, &leaf.ebx, &leaf.ecx, &leaf.edx);
@@ -24,7 +20,7 @@ static struct leaf read_leaf(u32 number, u32 subleaf)
 
 static void read_leaf_23(struct x86_facts *facts)
 {
-	struct leaf head = read_leaf(0x23, 0), counters = read_leaf(0x23, 1);
+	struct x86_leaf head = read_leaf(0x23, 0), counters = read_leaf(0x23, 1);
 
 	facts->leaf_23.subleaves = head.eax;
 	facts->leaf_23.fields = head.ebx;
@@ -35,14 +31,12 @@ static void read_leaf_23(struct x86_facts *facts)
 
 static void read_intel_facts(struct x86_facts *facts)
 {
-	struct leaf features = read_leaf(7, 0), perfmon = read_leaf(0xa, 0);
+	struct x86_leaf features = read_leaf(7, 0);
 	u64 unused;
 
 	facts->leaf_7_ebx = features.ebx;
 	facts->leaf_7_edx = features.edx;
-	facts->leaf_a = (typeof(facts->leaf_a)) {
-		perfmon.eax, perfmon.ebx, perfmon.ecx, perfmon.edx
-	};
+	facts->leaf_a = read_leaf(0xa, 0);
 	facts->leaf_1a_eax = read_leaf(0x1a, 0).eax;
 	if (features.eax >= 1 && read_leaf(7, 1).eax & LEAF_7_1_EAX_LEAF_23)
 		read_leaf_23(facts);
@@ -57,7 +51,7 @@ static void read_intel_facts(struct x86_facts *facts)
 
 static void read_amd_facts(struct x86_facts *facts)
 {
-	struct leaf perfmon = read_leaf(0x80000022, 0);
+	struct x86_leaf perfmon = read_leaf(0x80000022, 0);
 
 	facts->leaf_80000001_ecx = read_leaf(0x80000001, 0).ecx;
 	facts->leaf_80000022_eax = perfmon.eax;
@@ -66,7 +60,7 @@ static void read_amd_facts(struct x86_facts *facts)
 
 bool pmuctl_x86_probe(struct x86_model *model)
 {
-	struct leaf first = read_leaf(1, 0);
+	struct x86_leaf first = read_leaf(1, 0);
 	struct x86_facts facts = { first.eax, first.ecx };
 
 	switch (boot_cpu_data.x86_vendor) {

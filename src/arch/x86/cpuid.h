@@ -5,6 +5,10 @@
 #include <linux/bits.h>
 #include <linux/types.h>
 
+struct x86_leaf {
+	u32 eax, ebx, ecx, edx;
+};
+
 /* What a CPU says of itself. A leaf that it lacks is zero. */
 struct x86_facts {
 	u32 signature;		/* leaf 1, EAX */
@@ -13,9 +17,7 @@ struct x86_facts {
 	/* Intel */
 	u32 leaf_7_ebx;
 	u32 leaf_7_edx;
-	struct {
-		u32 eax, ebx, ecx, edx;
-	} leaf_a;
+	struct x86_leaf leaf_a;
 	u32 leaf_1a_eax;
 	struct {
 		u32 subleaves;	/* subleaf 0, EAX */

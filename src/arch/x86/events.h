@@ -13,6 +13,7 @@ struct x86_mapping {
 	u64 code;
 };
 
+#define MAP(...)		((const struct x86_mapping[]){ __VA_ARGS__, {} })
 #define GENERIC(name, code)	{ PMUCTL_TYPE_HARDWARE, PERF_COUNT_HW_##name, code }
 #define CACHE(cache, operation, result, code) \
 	{ PMUCTL_TYPE_CACHE, PMUCTL_CACHE_CONFIG(cache, operation, result), code }

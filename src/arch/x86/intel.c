@@ -282,7 +282,7 @@ static const char *decode_name(const struct x86_facts *facts)
 		return "cpu";
 	if (pmuctl_intel_is_third_kind(facts))
 		return "cpu_lowpower";
-	return facts->leaf_1a_eax >> 24 == INTEL_TYPE_ATOM ? "cpu_atom" : "cpu_core";
+	return intel_is_atom(facts) ? "cpu_atom" : "cpu_core";
 }
 
 static void adopt_core(const struct x86_facts *facts, struct x86_model *model)

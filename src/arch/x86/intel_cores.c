@@ -11,7 +11,6 @@
 #define ARROW_LAKE_H		0xc5
 #define TYPE_CRESTMONT		0x20000002
 
-#define MAP(...)	((const struct x86_mapping[]){ __VA_ARGS__, {} })
 #define BRANCHES	BOTH(BPU, LOAD, 0x00c4, 0x00c5)
 #define LOADS_AND_STORES(cache, loads, stores) \
 	CACHE(cache, LOAD, ACCESS, loads), CACHE(cache, STORE, ACCESS, stores)
@@ -370,8 +369,7 @@ const struct intel_core *pmuctl_intel_find_core(const struct x86_facts *facts)
 			return NULL;
 		if (pmuctl_intel_is_third_kind(facts))
 			return &crestmont;
-		return facts->leaf_1a_eax >> 24 == INTEL_TYPE_ATOM ? products[i].atom :
-								     products[i].core;
+		return intel_is_atom(facts) ? products[i].atom : products[i].core;
 	}
 	return NULL;
 }

@@ -27,7 +27,11 @@ struct intel_core {
 };
 
 #define INTEL_TYPE_ATOM		0x20
-#define INTEL_TYPE_CORE		0x40
+
+static inline bool intel_is_atom(const struct x86_facts *facts)
+{
+	return facts->leaf_1a_eax >> 24 == INTEL_TYPE_ATOM;
+}
 
 /* Only Arrow Lake-H has two kinds of Atom. */
 bool pmuctl_intel_is_third_kind(const struct x86_facts *facts);
