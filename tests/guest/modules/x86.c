@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/sysfs.h>
 
@@ -98,11 +97,17 @@ module_param_cb(lvtpc, &lvtpc_ops, NULL, 0200);
  * The other takes what nobody claims, as a hardware watchdog does. It takes only
  * as many as it has sent, so the kernel reports any beyond those.
  */
-static unsigned int local_sent, local_received, unknown_sent, unknown_received;
+static unsigned int local_received, unknown_sent, unknown_received;
+static unsigned long local_came_at;
+static bool local_is_sending;
 
+/* Another's may come just ahead of its own. One that follows back to back is left alone. */
 static int take_local(unsigned int type, struct pt_regs *regs)
 {
-	return local_received < local_sent && ++local_received;
+	if (!local_is_sending || regs->ip == local_came_at)
+		return NMI_DONE;
+	local_came_at = regs->ip;
+	return NMI_HANDLED;
 }
 
 static int take_unknown(unsigned int type, struct pt_regs *regs)
@@ -110,21 +115,37 @@ static int take_unknown(unsigned int type, struct pt_regs *regs)
 	return unknown_received < unknown_sent && ++unknown_received;
 }
 
-static int send_nmi(const char *text, const struct kernel_param *param)
+/* The emulator delivers it before this returns. */
+static void send_nmi(void)
 {
-	unsigned int *sent = param->arg == &local_received ? &local_sent : &unknown_sent;
-
-	guard(irqsave)();
-	WRITE_ONCE(*sent, *sent + 1);
 	apic->icr_write(APIC_DM_NMI | APIC_DEST_PHYSICAL,
 			apic->cpu_present_to_apicid(smp_processor_id()));
-	udelay(1);
+}
+
+static int send_local(const char *text, const struct kernel_param *param)
+{
+	guard(irqsave)();
+	WRITE_ONCE(local_came_at, 0);
+	WRITE_ONCE(local_is_sending, true);
+	send_nmi();
+	WRITE_ONCE(local_is_sending, false);
+	local_received += !!READ_ONCE(local_came_at);
 	return 0;
 }
 
-static const struct kernel_param_ops nmi_ops = { .set = send_nmi, .get = param_get_uint };
-module_param_cb(local_nmis, &nmi_ops, &local_received, 0600);
-module_param_cb(unknown_nmis, &nmi_ops, &unknown_received, 0600);
+static const struct kernel_param_ops local_ops = { .set = send_local, .get = param_get_uint };
+module_param_cb(local_nmis, &local_ops, &local_received, 0600);
+
+static int send_unknown(const char *text, const struct kernel_param *param)
+{
+	guard(irqsave)();
+	WRITE_ONCE(unknown_sent, unknown_sent + 1);
+	send_nmi();
+	return 0;
+}
+
+static const struct kernel_param_ops unknown_ops = { .set = send_unknown, .get = param_get_uint };
+module_param_cb(unknown_nmis, &unknown_ops, &unknown_received, 0600);
 
 /* For an NMI that the test brings about itself. */
 static int expect_nmi(const char *text, const struct kernel_param *param)
