@@ -18,7 +18,7 @@ expect_shares() {
 	expect "$(cat err)" = ''
 	figure "record${*:+ $*}: $(share sixty ours)/$(share thirty ours)/$(share ten ours)"
 	for pair in sixty:60 thirty:30 ten:10; do
-		expect_near "$(share "${pair%:*}" ours)" "${pair#*:}" 2
+		(expect_near "$(share "${pair%:*}" ours)" "${pair#*:}" 2) || fail "$(head -n 20 ours)"
 		expect "$(share "${pair%:*}" ours)" = "$(share "${pair%:*}" out)"
 	done
 }

@@ -28,11 +28,11 @@ test_the_fastest_clock_is_throttled() {
 }
 
 test_samples_land_with_interrupts_off_only_by_nmi() {
-	pmuctl record -e cycles:k -c 5000011 -- sh -c "echo 100000000 >$POKE/spin"
+	pmuctl record -e cycles:k -c 5000011 -- sh -c "echo 200000000 >$POKE/spin"
 	pmuctl report >ours
 	figure "$(share spin_with_interrupts_off ours)% of the samples had interrupts off"
 	if [ "$MACHINE" != arm64 ] || grep -q pseudo_nmi=1 /proc/cmdline; then
-		expect_text '^ +([1-9][0-9]|100)\..* spin_with_interrupts_off$' ours
+		expect_text '^ +([2-9][0-9]|100)\..* spin_with_interrupts_off$' ours
 	else
 		expect "$(share spin_with_interrupts_off ours)" = 0
 	fi

@@ -7,6 +7,18 @@
 
 #define NR_ROUNDS 100
 
+static void expect_a_sample(struct pmuctl_monitor *monitor)
+{
+	struct pmuctl_ledger ledgers[2];
+
+	/* Until the clock's period has passed a few times. */
+	for (int i = 0; i < 1000 && value_of(monitor, 1).count < 10000000; i++)
+		spin(100000);
+	pmuctl_stop(monitor);
+	assert_int_equal(pmuctl_read_ledgers(monitor, ledgers, 2, sizeof(*ledgers)), 1);
+	assert_true(ledgers[0].nr_written + ledgers[1].nr_written > 0);
+}
+
 static void use(bool sampling)
 {
 	const struct pmuctl_event counted[] = {
@@ -30,6 +42,8 @@ static void use(bool sampling)
 	spin(100000);
 	assert_int_equal(value_of(monitor, 0).state, PMUCTL_STATE_EXACT);
 	assert_true(value_of(monitor, 0).count > 0);
+	if (sampling)
+		expect_a_sample(monitor);
 	close_monitor(monitor);
 }
 
