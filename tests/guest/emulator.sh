@@ -3,10 +3,6 @@
 # The emulated x86 PMU keeps those rules of the hardware that no driver would miss.
 # guest: --icount --machine intel
 
-write_msr() {
-	echo "$1 $2" >"$POKE/msr"
-}
-
 # register N: the Nth of those that pmu_poke shows. LVTPC is first, then counter 0.
 register() {
 	cut -d' ' -f"$1" "$POKE/registers"

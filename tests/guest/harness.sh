@@ -123,6 +123,14 @@ expect_perf_to_work() {
 	test_perf >perf.log 2>&1 || fail "perf does not work: $(cat perf.log)"
 }
 
+write_msr() {
+	echo "$1 $2" >"$POKE/msr"
+}
+
+expect_watchdog_to_run() {
+	expect "$(cat "$WATCHDOG" "$POKE/counting" | xargs)" = '1 1'
+}
+
 stop_watchdog() {
 	{ echo 0 >"$WATCHDOG"; } 2>/dev/null || true
 }

@@ -33,7 +33,7 @@ test_the_watchdog_is_parked_while_a_cpu_comes_and_goes() {
 	echo 1 >"$WATCHDOG"
 	expect_status 0 pmuctl stat -a -e $events -- sh -c "echo 0 >$online; echo 1 >$online"
 	expect_text 'parked' err
-	expect "$(cat "$WATCHDOG" "$POKE/counting" | xargs)" = '1 1'
+	expect_watchdog_to_run
 }
 
 test_nothing_leaks() {

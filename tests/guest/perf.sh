@@ -96,8 +96,7 @@ test_loading_disturbs_no_count_of_perf() {
 	alone=$(count perf instructions:u -- loop 10000000)
 	perf stat -x, -o perf.csv -e instructions:u -- loop 10000000 &
 	await is_busy
-	rmmod pmuctl
-	modprobe pmuctl
+	reload
 	is_busy
 	wait $!
 	expect "$(column 1 instructions:u perf.csv)" -eq "$alone"

@@ -11,10 +11,6 @@ start_watchdog() {
 	expect_watchdog_to_run
 }
 
-expect_watchdog_to_run() {
-	expect "$(cat "$WATCHDOG" "$POKE/counting" | xargs)" = '1 1'
-}
-
 test_root_parks_it_and_says_so() {
 	start_watchdog
 	expect_status 0 pmuctl info

@@ -61,12 +61,12 @@ test_too_short_a_period_is_raised() {
 }
 
 test_firmware_that_counts_is_named_and_left_alone() {
-	echo "$SELECT 4300c0" >"$POKE/msr"
+	write_msr "$SELECT" 4300c0
 	expect_error 125 'firmware holds the counters of CPU 0' pmuctl stat -e cycles -- true
 	expect_status 0 pmuctl stat -- true
 	expect_text 'software events only.*firmware' err
 	expect "$(cat "$POKE/counting")" = 1
-	echo "$SELECT 0" >"$POKE/msr"
+	write_msr "$SELECT" 0
 	pmu_is_free
 }
 
@@ -88,7 +88,7 @@ test_spoiled_samples_are_reported() {
 # KVM does that on AMD, and perf's NMI handler on Intel.
 test_a_global_control_that_is_set_whole_does_no_harm() {
 	alone=$(count pmuctl instructions:u -- loop 3000000)
-	while :; do echo "$CONTROL $ALL_COUNTERS" >"$POKE/msr"; sleep 0.005; done &
+	while :; do write_msr "$CONTROL" "$ALL_COUNTERS"; sleep 0.005; done &
 	expect "$(count pmuctl instructions:u -- loop 3000000)" -eq "$alone"
 	expect_status 0 pmuctl record -e cycles:u -c 640000 -- loop 3000100
 	expect "$(cat err)" = 'pmuctl: wrote 300 samples to perf.data (0 lost)'
