@@ -87,21 +87,26 @@ struct pmuctl_obstacle {
  * @claim: take what all the PMU's CPUs share, before any of them. Optional.
  * @release: give that back, after them. Optional.
  * @claim_cpu: take one CPU's counters and leave them disabled. Both claims give
- *	-EBUSY if someone else has the hardware. Optional.
- * @release_cpu: give them back as they were found. Optional.
+ *	-EBUSY if someone else has the hardware. With a wider scope, it is called
+ *	for the first CPU of each domain. Optional.
+ * @release_cpu: give them back as they were found; with a wider scope, when a
+ *	domain's last CPU goes. Optional.
  * @select: make a disabled counter count this event.
  * @write: set a counter. The value fits its width.
  * @read: a counter's value or, for an event that needs no counter, the event's
- *	own: in 64 bits, or in shared_width if the scope is wider than the CPU.
+ *	own, in value_width bits.
  * @enable: start a set of counters, with an interrupt at overflow.
  * @disable: stop them.
  * @audit: check that these enabled counters are still as they were programmed,
  *	and pass those that are not to pmuctl_pmu_spoil(). Optional.
+ * @reset: the registers may have lost power, in deep idle or while the system
+ *	slept: leave them as @claim_cpu did. Without it, they are taken to keep
+ *	their state in idle. Optional.
  *
  * The first six may sleep, and run on any CPU; the two that name a CPU run
  * with hotplug held off. The others run on a claimed CPU with interrupts off,
- * perhaps in an NMI, and never nest. A PMU with no counters has only @read of
- * those.
+ * perhaps in an NMI, and never nest. With a wider scope they run on any CPU of
+ * the domain, one at a time. A PMU with no counters needs only @read of those.
  */
 struct pmuctl_pmu_ops {
 	enum pmuctl_reason (*encode)(const struct pmuctl_pmu *pmu,
@@ -123,6 +128,7 @@ struct pmuctl_pmu_ops {
 	void (*enable)(struct pmuctl_pmu *pmu, u64 counters);
 	void (*disable)(struct pmuctl_pmu *pmu, u64 counters);
 	void (*audit)(struct pmuctl_pmu *pmu, u64 counters);
+	void (*reset)(struct pmuctl_pmu *pmu);
 };
 
 /**
@@ -134,16 +140,17 @@ struct pmuctl_pmu_ops {
  * @owner: the module that is pinned while the PMU is claimed
  * @ops: the driver
  * @cpus: those that it serves
- * @scope: the CPU, the die or the package. With the last two it has no counters,
- *	and any CPU of a domain reads that domain's values.
+ * @scope: which CPUs share the registers. If it is wider than the CPU, @flags
+ *	must be 0.
  * @events: those that it has names for. Optional.
  * @nr_events: how many
  * @general: the counters for any event
  * @fixed: the counters for one event each
- * @general_width: their width in bits: 16 to 64, or 64 with no interrupt
+ * @general_width: their width in bits: 16 to 64
  * @fixed_width: likewise
- * @shared_width: for a wider scope than the CPU, the values' width: 16 to 64
- * @wrap_ms: and the least time in which one of them can wrap; 0 if none can
+ * @value_width: likewise, for events that need no counter; 0 means 64
+ * @wrap_ms: the least time in which a register can wrap with no interrupt to
+ *	tell of it; 0 if none can. The core polls four times as often.
  * @core: the core's; a driver leaves it alone
  */
 struct pmuctl_pmu {
@@ -161,7 +168,7 @@ struct pmuctl_pmu {
 	u64 fixed;
 	u8 general_width;
 	u8 fixed_width;
-	u8 shared_width;
+	u8 value_width;
 	u32 wrap_ms;
 
 	struct {
@@ -204,6 +211,15 @@ void pmuctl_pmu_retire(struct pmuctl_pmu *pmu, u64 counters);
 
 /* Report that someone else has disturbed these counters of this CPU. Safe in an NMI. */
 void pmuctl_pmu_spoil(struct pmuctl_pmu *pmu, u64 counters);
+
+/* Count an interrupt on this CPU that no overflow explains. Safe in an NMI. */
+void pmuctl_report_stray(void);
+
+/*
+ * A number below nr_cpu_ids that a claimed CPU shares with just the others of
+ * its domain, for a driver to index its own state by.
+ */
+unsigned int pmuctl_pmu_domain(const struct pmuctl_pmu *pmu, unsigned int cpu);
 
 /* Bracket a time in which this CPU's registers are lost; interrupts are off. */
 void pmuctl_pmu_suspend(struct pmuctl_pmu *pmu);

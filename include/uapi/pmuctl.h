@@ -33,12 +33,13 @@
 #define PMUCTL_IOC_PMU_INFO	_IO(PMUCTL_IOC_TYPE, 0x41) /* pmuctl_pmu_info */
 #define PMUCTL_IOC_CONFIGURE	_IO(PMUCTL_IOC_TYPE, 0x42) /* pmuctl_config */
 #define PMUCTL_IOC_ATTACH	_IO(PMUCTL_IOC_TYPE, 0x43) /* pmuctl_attach */
-#define PMUCTL_IOC_START	_IO(PMUCTL_IOC_TYPE, 0x44) /* 0 */
-#define PMUCTL_IOC_STOP		_IO(PMUCTL_IOC_TYPE, 0x45) /* 0 */
-#define PMUCTL_IOC_RESET	_IO(PMUCTL_IOC_TYPE, 0x46) /* 0 */
+#define PMUCTL_IOC_START	_IO(PMUCTL_IOC_TYPE, 0x44) /* pmuctl_selection, or 0 */
+#define PMUCTL_IOC_STOP		_IO(PMUCTL_IOC_TYPE, 0x45) /* likewise */
+#define PMUCTL_IOC_RESET	_IO(PMUCTL_IOC_TYPE, 0x46) /* likewise */
 #define PMUCTL_IOC_READ		_IO(PMUCTL_IOC_TYPE, 0x47) /* pmuctl_read */
 #define PMUCTL_IOC_READ_LEDGER	_IO(PMUCTL_IOC_TYPE, 0x48) /* pmuctl_read */
 #define PMUCTL_IOC_EVENT_INFO	_IO(PMUCTL_IOC_TYPE, 0x49) /* pmuctl_event_info */
+#define PMUCTL_IOC_SNAPSHOT	_IO(PMUCTL_IOC_TYPE, 0x4a) /* pmuctl_selection, or 0 */
 
 /*
  * Refusals
@@ -118,6 +119,14 @@ enum pmuctl_reason {
 	PMUCTL_REASON_UNKNOWN_MODEL	= 34,
 	/* EACCES: the event reaches past the target, which needs the right to CPUs */
 	PMUCTL_REASON_SHARED_DENIED	= 35,
+	/* ENXIO: the event names a PMU that does not serve CPU number detail */
+	PMUCTL_REASON_FOREIGN_CPU	= 36,
+	/* EBADF: cgroup_fd is not a directory of cgroup v2 */
+	PMUCTL_REASON_BAD_CGROUP	= 37,
+	/* EOPNOTSUPP: an event of a wider scope cannot be limited to a cgroup */
+	PMUCTL_REASON_NOT_BY_CGROUP	= 38,
+	/* ERANGE: rotation_us is out of range; detail is the nearest that is not */
+	PMUCTL_REASON_BAD_ROTATION	= 39,
 };
 
 #define PMUCTL_NO_INDEX		(-1)
@@ -133,6 +142,7 @@ struct pmuctl_refusal {
  */
 #define PMUCTL_FEATURE_TASKS	(1ULL << 0)	/* PMUCTL_TARGET_TASKS */
 #define PMUCTL_FEATURE_SIDEBAND	(1ULL << 1)	/* PMUCTL_CONFIG_SIDEBAND */
+#define PMUCTL_FEATURE_CGROUPS	(1ULL << 2)	/* PMUCTL_EVENT_CGROUP */
 
 #define PMUCTL_RIGHT_KERNEL	(1U << 0)	/* may measure kernel mode */
 #define PMUCTL_RIGHT_CPUS	(1U << 1)	/* may measure whole CPUs */
@@ -167,8 +177,8 @@ struct pmuctl_info {
  *
  * A PMU with a wider scope than the CPU counts once in each domain that holds
  * one of the monitor's CPUs. It counts all that happens there while the monitor
- * is started, even if the target is tasks. By CPU, a domain's value is in the
- * row of one of those CPUs.
+ * is started, even if the target is tasks. A domain goes with one of those CPUs
+ * for the monitor's whole life: in rows by CPU, and in selections.
  */
 enum pmuctl_scope {			/* which CPUs share one count */
 	PMUCTL_SCOPE_CPU		= 0,
@@ -233,6 +243,13 @@ struct pmuctl_event_info {
  *
  * Types and configs have the values of <linux/perf_event.h>. Page faults are
  * those of getrusage(2). Hardware events include the time in a KVM guest.
+ *
+ * Counters go to the pinned groups of CPUs and cgroups, then to those of tasks,
+ * then to the other groups in the same order. These others take turns if they
+ * do not all fit.
+ *
+ * An event that names its PMU counts on that PMU's CPUs. If a set of CPUs is
+ * given, the PMU must serve them all.
  */
 enum pmuctl_type {
 	PMUCTL_TYPE_HARDWARE		= 0,	/* PERF_COUNT_HW_* */
@@ -249,6 +266,16 @@ enum pmuctl_type {
 #define PMUCTL_EVENT_FREQUENCY	(1U << 3)
 /* On NO_PMU, NO_EVENT or NOT_COUNTING, go on and read the event as UNSUPPORTED. */
 #define PMUCTL_EVENT_OPTIONAL	(1U << 4)
+/* On a group's first event: the group takes no turns, and is EVICTED if it must yield. */
+#define PMUCTL_EVENT_PINNED	(1U << 5)
+/* On a group's first event: no other group has a counter of its PMU meanwhile. */
+#define PMUCTL_EVENT_EXCLUSIVE	(1U << 6)
+/*
+ * For PMUCTL_TARGET_CPUS: count only while a task of the cgroup or of a
+ * descendant runs. A group's events must agree on this, and on cgroup_fd.
+ * Events of one cgroup cost least if they are side by side.
+ */
+#define PMUCTL_EVENT_CGROUP	(1U << 7)
 
 struct pmuctl_event {
 	__u32 type;		/* enum pmuctl_type */
@@ -257,7 +284,7 @@ struct pmuctl_event {
 	__u64 config1;		/* for PMUs with a second event register */
 	__u64 period;		/* events between samples; 0 only counts */
 	__u32 flags;
-	__u32 reserved;
+	__s32 cgroup_fd;	/* its open directory, or 0 without the flag */
 };
 
 enum pmuctl_target {
@@ -296,6 +323,9 @@ struct pmuctl_config {
 	__u64 sample_fields;
 	__u32 ring_pages;	/* on each CPU; needed to sample or for side-band */
 	__u32 watermark;	/* bytes, at most half a ring; 0 is a quarter */
+	/* The length of a turn; 0 is 4,000. Monitors that meet use their shortest. */
+	__u32 rotation_us;
+	__u32 reserved;
 };
 
 /*
@@ -332,13 +362,26 @@ struct pmuctl_attach {
 /*
  * START and STOP act on all events and targets, and may be repeated. RESET
  * makes the counts and times of READ begin again at zero; it does not touch
- * sampling or the ledger. Before CONFIGURE, these and the reads give ENODATA.
+ * sampling or the ledger. SNAPSHOT fetches the counts for a later READ. Before
+ * CONFIGURE, these and the reads give ENODATA.
  *
- * READ gives a row of struct pmuctl_value, one for each event, in the order of
- * the configuration: the sum over all targets, or a row for each of the
- * monitor's CPUs. It returns the number of rows, or ENOSPC.
+ * Each interrupts a CPU once at most, all at the same time, and only if that
+ * CPU has work to do. A caller who selects just the CPU that it runs on
+ * interrupts none. CPUs that the monitor does not have are ignored; if that
+ * leaves none, the error is ENXIO.
  */
-enum pmuctl_state {			/* from best to worst */
+struct pmuctl_selection {
+	__u32 size;
+	__u32 cpus_size;
+	__u64 cpus;		/* a set of CPUs, or 0 for all */
+};
+
+/*
+ * READ gives a row of struct pmuctl_value, one for each event, in the order of
+ * the configuration: the sum over the selected CPUs, or a row for each of them.
+ * It returns the number of rows, or ENOSPC.
+ */
+enum pmuctl_state {
 	PMUCTL_STATE_EXACT		= 1,
 	/* It waited for a counter: time_running is below time_enabled. */
 	PMUCTL_STATE_SCALED		= 2,
@@ -349,6 +392,11 @@ enum pmuctl_state {			/* from best to worst */
 	/* Something else disturbed the counter; do not use the count. */
 	PMUCTL_STATE_SPOILED		= 5,
 	PMUCTL_STATE_UNSUPPORTED	= 6,
+	/*
+	 * Its pinned group lost its counters on some CPU, or never got them; do
+	 * not use the count. At the next START it tries again.
+	 */
+	PMUCTL_STATE_EVICTED		= 7,
 };
 
 #define PMUCTL_ROW_TOTAL	0xffffffffU
@@ -359,6 +407,8 @@ struct pmuctl_value {
 	__u64 time_running;	/* the part of that in which it counted */
 	__u32 state;		/* enum pmuctl_state */
 	__u32 row;		/* the CPU, or PMUCTL_ROW_TOTAL */
+	/* count, scaled up to time_enabled on each CPU by that CPU's own times */
+	__u64 estimate;
 };
 
 enum pmuctl_rows {
@@ -366,12 +416,18 @@ enum pmuctl_rows {
 	PMUCTL_ROWS_BY_CPU		= 1,
 };
 
+/* Fetch nothing: give what the last SNAPSHOT, READ or RESET of each CPU saw. */
+#define PMUCTL_READ_SNAPSHOT	(1U << 0)
+
 struct pmuctl_read {
 	__u32 size;
 	__u32 rows;		/* enum pmuctl_rows */
 	__u64 values;		/* out: an array with room for nr_values */
 	__u32 nr_values;
 	__u32 value_size;
+	__u64 cpus;		/* as in struct pmuctl_selection */
+	__u32 cpus_size;
+	__u32 flags;
 };
 
 /*
@@ -381,8 +437,8 @@ struct pmuctl_read {
  *
  *	count = written + lost + throttled + filtered + open
  *
- * The monitor must be stopped (else EBUSY), and rows PMUCTL_ROWS_TOTAL. An
- * event that only counts has a ledger of zeros.
+ * The selected CPUs must be stopped (else EBUSY), and rows PMUCTL_ROWS_TOTAL.
+ * An event that only counts has a ledger of zeros.
  */
 struct pmuctl_ledger {
 	__u64 count;		/* since CONFIGURE */

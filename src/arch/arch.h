@@ -16,5 +16,10 @@
 /* Registers the machine's PMUs. Finding none is no error. */
 int pmuctl_arch_init(void);
 void pmuctl_arch_exit(void);
+/*
+ * Runs on a CPU that comes online, before it is claimed, and may add it to a
+ * PMU's CPUs. It cannot register a PMU: hotplug is in progress.
+ */
+void pmuctl_arch_add_cpu(unsigned int cpu);
 
 #endif

@@ -10,3 +10,7 @@ int pmuctl_arch_init(void)
 void pmuctl_arch_exit(void)
 {
 }
+
+void pmuctl_arch_add_cpu(unsigned int cpu)
+{
+}

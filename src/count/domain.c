@@ -62,7 +62,7 @@ static void update_here(void *data)
 	struct domain *domain = data;
 	struct pmuctl_pmu *pmu = domain->plan->pmu;
 	ktime_t slept = ktime_mono_to_any(0, TK_OFFS_BOOT);
-	u64 mask = GENMASK_ULL(pmu->shared_width - 1, 0), now, elapsed;
+	u64 mask = GENMASK_ULL(pmu->value_width - 1, 0), now, elapsed;
 
 	guard(pmuctl_section)();
 	now = ktime_get_ns();

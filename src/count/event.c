@@ -65,7 +65,7 @@ static int check_fields(const struct pmuctl_event *event, bool first,
 	default:
 		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
 	}
-	if (event->reserved || event->flags & ~KNOWN_FLAGS ||
+	if (event->cgroup_fd || event->flags & ~KNOWN_FLAGS ||
 	    (first && event->flags & PMUCTL_EVENT_GROUPED))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
 	if ((event->flags & MODE_FLAGS) == MODE_FLAGS)

@@ -105,7 +105,7 @@ static void a_wider_scope_has_no_counters_and_says_when_it_wraps(struct kunit *t
 	struct pmuctl_pmu pmu = valid("fake");
 
 	pmu.scope = PMUCTL_SCOPE_PACKAGE;
-	pmu.shared_width = 32;
+	pmu.value_width = 32;
 	pmu.wrap_ms = 1000;
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
 	pmu.flags = 0;
@@ -115,7 +115,7 @@ static void a_wider_scope_has_no_counters_and_says_when_it_wraps(struct kunit *t
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), 0);
 	pmu.wrap_ms = 0;
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
-	pmu.shared_width = 64;
+	pmu.value_width = 64;
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), 0);
 	event.scale_denominator = 0;
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);

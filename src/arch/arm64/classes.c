@@ -169,3 +169,7 @@ void pmuctl_arch_exit(void)
 		pmuctl_pmu_unregister(&class->pmu);
 	free_classes();
 }
+
+void pmuctl_arch_add_cpu(unsigned int cpu)
+{
+}

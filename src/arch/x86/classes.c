@@ -154,3 +154,7 @@ void pmuctl_arch_exit(void)
 	pmuctl_rapl_exit();
 	unregister_classes(nr_classes);
 }
+
+void pmuctl_arch_add_cpu(unsigned int cpu)
+{
+}

@@ -100,7 +100,7 @@ static struct pmuctl_pmu rapl_pmu = {
 	.cpus		= cpu_possible_mask,
 	.scope		= PMUCTL_SCOPE_PACKAGE,
 	.events		= events,
-	.shared_width	= WIDTH,
+	.value_width	= WIDTH,
 };
 
 static const struct product *find_intel_product(void)

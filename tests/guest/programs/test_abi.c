@@ -80,7 +80,7 @@ static void bad_events_are_refused(void **state)
 	struct pmuctl_monitor *monitor = open_monitor();
 
 	REFUSED(events[1].type = 2, EINVAL, MALFORMED, 1);
-	REFUSED(events[1].reserved = 1, EINVAL, MALFORMED, 1);
+	REFUSED(events[1].cgroup_fd = 1, EINVAL, MALFORMED, 1);
 	REFUSED(events[1].flags = 1 << 20, EINVAL, MALFORMED, 1);
 	REFUSED(events[0].flags = PMUCTL_EVENT_GROUPED, EINVAL, MALFORMED, 0);
 	REFUSED(events[1].pmu = 999, ENODEV, NO_PMU, 1);
