@@ -32,7 +32,7 @@ static bool scope_is_valid(const struct pmuctl_pmu *pmu)
 	if (pmu->scope != PMUCTL_SCOPE_DIE && pmu->scope != PMUCTL_SCOPE_PACKAGE)
 		return pmu->scope == PMUCTL_SCOPE_CPU;
 	return !pmu->flags && !pmuctl_pmu_counters(pmu) &&
-	       pmu->value_width >= 16 && pmu->shared_width <= 64 &&
+	       pmu->value_width >= 16 && pmu->value_width <= 64 &&
 	       (pmu->wrap_ms || pmu->value_width == 64);
 }
 
