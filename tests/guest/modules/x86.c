@@ -77,6 +77,7 @@ static int get_named(char *buffer, const struct kernel_param *param)
 static const struct kernel_param_ops named_ops = { .set = set_named, .get = get_named };
 module_param_cb(lateness, &named_ops, (void *)LAB_MSR_LATENESS, 0600);
 module_param_cb(cpi, &named_ops, (void *)LAB_MSR_CPI, 0600);
+module_param_cb(leftover, &named_ops, (void *)LAB_MSR_LEFTOVER, 0600);
 module_param_cb(strays, &named_ops, (void *)LAB_MSR_STRAYS, 0400);
 
 static int set_lvtpc(const char *text, const struct kernel_param *param)

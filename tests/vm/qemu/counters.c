@@ -9,13 +9,14 @@
 #include "lab.h"
 #include "pmu.h"
 
-#define RDPMC_FIXED	PMU_BIT(30)
+#define RDPMC_FIXED		PMU_BIT(30)
+#define EVENT_INSTRUCTIONS	0xc0
 
 #define for_each_counter(index, pmu)					\
 	for (uint64_t left = pmu_counters((pmu)->model), index;		\
 	     left && ((index) = __builtin_ctzll(left), true); left &= left - 1)
 
-static uint64_t lateness, cycles_per_instruction = 1;
+static uint64_t lateness, leftover, cycles_per_instruction = 1;
 static atomic_ullong nr_strays;
 
 static uint64_t now(const struct pmu *pmu)
@@ -112,6 +113,8 @@ static enum outcome access_lab(uint32_t msr, uint64_t *value, bool write)
 		return pmu_register(&cycles_per_instruction, PMU_MASK(4), value, write);
 	case LAB_MSR_STRAYS:
 		return pmu_read_only(nr_strays, value, write);
+	case LAB_MSR_LEFTOVER:
+		return pmu_register(&leftover, PMU_MASK(32), value, write);
 	default:
 		return NOT_OURS;
 	}
@@ -130,6 +133,14 @@ enum outcome pmu_access(struct pmu *pmu, uint32_t msr, uint64_t *value, bool wri
 	if (write)
 		reprogram(pmu);
 	return outcome;
+}
+
+void pmu_run_firmware(struct pmu *pmu)
+{
+	uint64_t select = EVENT_INSTRUCTIONS | SELECT_USER | SELECT_KERNEL | SELECT_ENABLE;
+
+	if (leftover)
+		pmu_access(pmu, leftover, &select, true);
 }
 
 enum outcome pmu_rdpmc(struct pmu *pmu, uint32_t index, uint64_t *value)

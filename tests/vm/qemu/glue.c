@@ -15,6 +15,8 @@
 
 #define MODEL_PREFIX "pmuctl "
 
+static uint64_t powered_at;
+
 static struct pmu *create_pmu(CPUX86State *env)
 {
 	char id[sizeof(env->cpuid_model) + 1] = {};
@@ -41,7 +43,24 @@ static struct pmu *pmu_of(CPUX86State *env)
 
 uint64_t pmu_clock(void)
 {
-	return qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
+	return qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) - powered_at;
+}
+
+void pmu_glue_power_cycle(void)
+{
+	struct pmu *pmu;
+	CPUState *cpu;
+
+	powered_at = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
+	CPU_FOREACH(cpu) {
+		CPUX86State *env = cpu->env_ptr;
+
+		g_clear_pointer(&env->pmu, g_free);
+		env->pmu_deadline = 0;
+	}
+	pmu = pmu_of(first_cpu->env_ptr);
+	if (pmu)
+		pmu_run_firmware(pmu);
 }
 
 /* The deadline has passed, or the CPU is about to halt. */

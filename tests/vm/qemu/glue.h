@@ -10,6 +10,9 @@ bool pmu_glue_rdpmc(CPUX86State *env, uintptr_t return_address);
 void pmu_glue_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf, uint32_t *eax,
 		    uint32_t *ebx, uint32_t *ecx, uint32_t *edx);
 
+/* For sleep.c: every PMU is as at power-on. The CPUs must be paused. */
+void pmu_glue_power_cycle(void);
+
 /* Added to the APIC. */
 void apic_deliver_pmi(DeviceState *apic, bool then_mask);
 

@@ -9,5 +9,7 @@
 #define LAB_MSR_CPI		0x1ab00001
 /* Interrupts that came after their counter had been stopped. Read-only. */
 #define LAB_MSR_STRAYS		0x1ab00002
+/* The address of a select that firmware leaves counting on the boot CPU at a wake-up, or 0. */
+#define LAB_MSR_LEFTOVER	0x1ab00003
 
 #endif

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * An x86 PMU for QEMU, which has none. It follows the rules of the hardware, and
- * its test is that Linux's own driver works on it. Only glue.c and retire.h
- * know QEMU.
+ * its test is that Linux's own driver works on it. Only glue.c, sleep.c and
+ * retire.h know QEMU.
  */
 #ifndef EMULATED_PMU_H
 #define EMULATED_PMU_H
@@ -135,11 +135,13 @@ enum outcome pmu_rdpmc(struct pmu *pmu, uint32_t index, uint64_t *value);
 bool pmu_take_interrupt(struct pmu *pmu, bool halting);
 /* The number of instructions at which to ask that again. */
 uint64_t pmu_deadline(const struct pmu *pmu);
+/* Does what firmware does to the boot CPU at a wake-up. */
+void pmu_run_firmware(struct pmu *pmu);
 
 /* energy.c */
 enum outcome pmu_access_energy(const struct pmu *pmu, uint32_t msr, uint64_t *value, bool write);
 
-/* glue.c: the guest's time in nanoseconds. */
+/* glue.c: the guest's nanoseconds since the power last came on. */
 uint64_t pmu_clock(void);
 
 #endif
