@@ -30,8 +30,8 @@ setup() {
 @test "the library's example builds" {
 	# shellcheck disable=SC2016 # a fence, not a command
 	sed -n '/^```c$/,/^```$/{//!p}' docs/library.md |
-		gcc -Wall -Werror -Iinclude/uapi -Itools/lib -o "$BATS_TEST_TMPDIR/region" \
-			tools/lib/*.c -x c -
+		gcc -Wall -Werror -D_GNU_SOURCE -Iinclude/uapi -Itools/lib \
+			-o "$BATS_TEST_TMPDIR/region" tools/lib/*.c -x c -
 }
 
 @test "DKMS has the version of the utility" {

@@ -11,6 +11,12 @@ struct pmuctl_monitor {
 	int fd;
 	uint32_t rights;
 	uint32_t ring_pages;
+	uint32_t options;
+
+	uint32_t nr_cpus;
+	uint32_t set_size;	/* bytes in a set of them, for the scheduler as for the module */
+	uint8_t *cpus;		/* the monitor's own */
+	uint8_t *isolated;	/* by isolcpus or nohz_full; known with PMUCTL_OPTION_AFFINITY */
 };
 
 static inline int pmuctl_call(const struct pmuctl_monitor *monitor,
@@ -20,5 +26,19 @@ static inline int pmuctl_call(const struct pmuctl_monitor *monitor,
 
 	return result < 0 ? -errno : result;
 }
+
+/* For the commands that take a selection. cpus may be NULL. */
+static inline int pmuctl_call_cpus(const struct pmuctl_monitor *monitor, unsigned long command,
+				   const void *cpus, uint32_t cpus_size)
+{
+	struct pmuctl_selection selection = { sizeof(selection), cpus_size, (uintptr_t)cpus };
+
+	return pmuctl_call(monitor, command, cpus ? &selection : NULL);
+}
+
+void pmuctl_affinity_find_isolated(struct pmuctl_monitor *monitor);
+/* Has the effect of pmuctl_call_cpus(). */
+int pmuctl_affinity_call(const struct pmuctl_monitor *monitor, unsigned long command,
+			 const void *cpus, uint32_t cpus_size);
 
 #endif

@@ -57,6 +57,28 @@ int pmuctl_read_values(struct pmuctl_monitor *monitor, enum pmuctl_rows rows,
 int pmuctl_read_ledgers(struct pmuctl_monitor *monitor,
 			struct pmuctl_ledger *ledgers, uint32_t nr, uint32_t size);
 
+/*
+ * The same for some of the monitor's CPUs. cpus is a set of cpus_size bytes, as
+ * <pmuctl.h> lays it out, or NULL for all.
+ */
+int pmuctl_start_cpus(struct pmuctl_monitor *monitor, const void *cpus, uint32_t cpus_size);
+int pmuctl_stop_cpus(struct pmuctl_monitor *monitor, const void *cpus, uint32_t cpus_size);
+int pmuctl_reset_cpus(struct pmuctl_monitor *monitor, const void *cpus, uint32_t cpus_size);
+int pmuctl_read_cpus(struct pmuctl_monitor *monitor, const void *cpus, uint32_t cpus_size,
+		     enum pmuctl_rows rows, struct pmuctl_value *values, uint32_t nr,
+		     uint32_t size);
+
+/*
+ * To start, stop, reset or read values, move the calling thread to each CPU in
+ * turn instead of interrupting it, and then restore the thread's mask. CPUs that
+ * it may not run on, and isolated ones outside its mask, still get their IPI.
+ * After an error, the command may have reached only some CPUs.
+ */
+#define PMUCTL_OPTION_AFFINITY	(1U << 0)
+
+/* Replaces the options; an unknown one gives -EINVAL. No other thread may be in a call. */
+int pmuctl_set_options(struct pmuctl_monitor *monitor, uint32_t options);
+
 /* A phrase in English; never NULL. */
 const char *pmuctl_reason_text(uint32_t reason);
 

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
+#include <sched.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "internal.h"
@@ -12,7 +15,19 @@ static int shake_hands(struct pmuctl_monitor *monitor)
 	if (pmuctl_get_info(monitor, &info) || info.magic != PMUCTL_MAGIC)
 		return -ENOTTY;
 	monitor->rights = info.rights;
-	return info.abi_version == PMUCTL_ABI_VERSION ? 0 : -EPROTO;
+	monitor->nr_cpus = info.nr_cpus;
+	return info.abi_version == PMUCTL_ABI_VERSION && info.nr_cpus ? 0 : -EPROTO;
+}
+
+static int make_sets(struct pmuctl_monitor *monitor)
+{
+	monitor->set_size = CPU_ALLOC_SIZE(monitor->nr_cpus);
+	monitor->cpus = calloc(1, monitor->set_size);
+	monitor->isolated = calloc(1, monitor->set_size);
+	if (!monitor->cpus || !monitor->isolated)
+		return -ENOMEM;
+	memset(monitor->cpus, 0xff, monitor->set_size);
+	return 0;
 }
 
 int pmuctl_open(struct pmuctl_monitor **monitor)
@@ -24,6 +39,8 @@ int pmuctl_open(struct pmuctl_monitor **monitor)
 		return -ENOMEM;
 	opened->fd = open(PMUCTL_DEVICE, O_RDWR | O_CLOEXEC);
 	err = opened->fd < 0 ? -errno : shake_hands(opened);
+	if (!err)
+		err = make_sets(opened);
 	if (err) {
 		pmuctl_close(opened);
 		return err;
@@ -34,8 +51,12 @@ int pmuctl_open(struct pmuctl_monitor **monitor)
 
 void pmuctl_close(struct pmuctl_monitor *monitor)
 {
-	if (monitor && monitor->fd >= 0)
+	if (!monitor)
+		return;
+	if (monitor->fd >= 0)
 		close(monitor->fd);
+	free(monitor->isolated);
+	free(monitor->cpus);
 	free(monitor);
 }
 
@@ -59,44 +80,23 @@ int pmuctl_get_event(struct pmuctl_monitor *monitor, struct pmuctl_event_info *e
 	return pmuctl_call(monitor, PMUCTL_IOC_EVENT_INFO, event);
 }
 
+static void note_cpus(struct pmuctl_monitor *monitor, const struct pmuctl_config *config)
+{
+	if (!config->cpus)
+		return;
+	memset(monitor->cpus, 0, monitor->set_size);
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the ABI's pointers are integers */
+	memcpy(monitor->cpus, (const void *)(uintptr_t)config->cpus,
+	       MIN(config->cpus_size, monitor->set_size));
+}
+
 int pmuctl_configure(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
 {
 	int err = pmuctl_call(monitor, PMUCTL_IOC_CONFIGURE, config);
 
-	if (!err && !(config->flags & PMUCTL_CONFIG_CHECK))
-		monitor->ring_pages = config->ring_pages;
-	return err;
-}
-
-int pmuctl_start(struct pmuctl_monitor *monitor)
-{
-	return pmuctl_call(monitor, PMUCTL_IOC_START, NULL);
-}
-
-int pmuctl_stop(struct pmuctl_monitor *monitor)
-{
-	return pmuctl_call(monitor, PMUCTL_IOC_STOP, NULL);
-}
-
-int pmuctl_reset(struct pmuctl_monitor *monitor)
-{
-	return pmuctl_call(monitor, PMUCTL_IOC_RESET, NULL);
-}
-
-int pmuctl_read_values(struct pmuctl_monitor *monitor, enum pmuctl_rows rows,
-		       struct pmuctl_value *values, uint32_t nr, uint32_t size)
-{
-	struct pmuctl_read request = { sizeof(request), rows, (uintptr_t)values, nr, size };
-
-	return pmuctl_call(monitor, PMUCTL_IOC_READ, &request);
-}
-
-int pmuctl_read_ledgers(struct pmuctl_monitor *monitor,
-			struct pmuctl_ledger *ledgers, uint32_t nr, uint32_t size)
-{
-	struct pmuctl_read request = {
-		sizeof(request), PMUCTL_ROWS_TOTAL, (uintptr_t)ledgers, nr, size
-	};
-
-	return pmuctl_call(monitor, PMUCTL_IOC_READ_LEDGER, &request);
+	if (err || config->flags & PMUCTL_CONFIG_CHECK)
+		return err;
+	monitor->ring_pages = config->ring_pages;
+	note_cpus(monitor, config);
+	return 0;
 }

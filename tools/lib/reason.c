@@ -38,6 +38,10 @@ static const char *const texts[] = {
 	[PMUCTL_REASON_NOT_COUNTING]	= "this machine offers counters that do not count",
 	[PMUCTL_REASON_UNKNOWN_MODEL]	= "the driver does not know this CPU's own events",
 	[PMUCTL_REASON_SHARED_DENIED]	= "no permission to measure what other tasks share",
+	[PMUCTL_REASON_FOREIGN_CPU]	= "the PMU does not serve one of the chosen CPUs",
+	[PMUCTL_REASON_BAD_CGROUP]	= "the cgroup is not a directory of cgroup v2",
+	[PMUCTL_REASON_NOT_BY_CGROUP]	= "what several CPUs share cannot be counted for a cgroup",
+	[PMUCTL_REASON_BAD_ROTATION]	= "the turns are too short or too long",
 };
 
 const char *pmuctl_reason_text(uint32_t reason)
