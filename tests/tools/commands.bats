@@ -37,6 +37,19 @@ refuses() {
 	refuses "bad value '4X' for -m" record -m 4X true
 	refuses "-c and -F" record -c 1000 -F 1000 true
 	refuses "cannot record to '-'" record -o - true
+	for value in 0 0.0001 '' . 4ms -1 nan 1e3 1.2.3; do
+		refuses "bad value '$value' for --rotate" stat --rotate "$value" true
+	done
+}
+
+@test "mistakes with cgroups get one line" {
+	refuses "applies to the events before it" stat -G a -e cycles true
+	refuses "the cgroup 'b' has no event" record -e cycles -G a,b true
+	refuses "the cgroup 'a' has no event" stat -G a,b true
+	refuses "-G names no cgroup" stat -e cycles -G '' true
+	refuses "stands for several events" stat -e cycles,cs -G a -e faults -G b true
+	refuses "both choose cgroups" stat -e cycles -G a --for-each-cgroup b true
+	refuses "on whole CPUs" stat --for-each-cgroup a -p 1
 }
 
 @test "what a message quotes stays text" {

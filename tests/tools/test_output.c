@@ -8,17 +8,24 @@
 #include "util/text.h"
 
 #define VALUE(count, enabled, running, state) { count, enabled, running, PMUCTL_STATE_##state }
+#define SCALED(count, enabled, running, estimate) \
+	{ count, enabled, running, PMUCTL_STATE_SCALED, PMUCTL_ROW_TOTAL, estimate }
 
 static char printed[1024];
 
-static const char *print_counts(const char *events, const struct pmuctl_value *values,
-				const char *separator)
+/* cgroups has a name or NULL for each event. Names that begin alike are one cgroup. */
+static const char *print_in_cgroups(const char *events, const char *const *cgroups,
+				    const struct pmuctl_value *values, const char *separator)
 {
 	FILE *file = fmemopen(printed, sizeof(printed), "w");
 	struct event_list list = {};
 	struct counts counts = { &list, values, 4000000 };
 
 	event_list_add(&list, events);
+	for (size_t i = 0; cgroups && i < list.nr; i++) {
+		list.labels[i].cgroup = copy_string(cgroups[i]);
+		list.events[i].cgroup_fd = cgroups[i] ? (unsigned char)*cgroups[i] : 0;
+	}
 	if (separator)
 		counts_print_csv(file, &counts, separator);
 	else
@@ -26,6 +33,12 @@ static const char *print_counts(const char *events, const struct pmuctl_value *v
 	fclose(file);
 	event_list_free(&list);
 	return printed;
+}
+
+static const char *print_counts(const char *events, const struct pmuctl_value *values,
+				const char *separator)
+{
+	return print_in_cgroups(events, NULL, values, separator);
 }
 
 static void exact_counts_come_with_their_ratios(void **state)
@@ -57,11 +70,12 @@ static void a_percentage_has_its_sign_only_in_the_table(void **state)
 static void every_other_state_shows(void **state)
 {
 	const struct pmuctl_value values[] = {
-		VALUE(1000, 400, 100, SCALED), VALUE(1000000, 1000000, 999999, SCALED),
+		SCALED(1000, 400, 100, 4000), SCALED(1000000, 1000000, 999999, 1000001),
 		VALUE(1234, 9, 9, INCOMPLETE), VALUE(0, 9, 0, NEVER_SCHEDULED),
 		VALUE(5, 9, 9, SPOILED), VALUE(0, 0, 0, UNSUPPORTED),
+		VALUE(5, 8, 2, EVICTED), SCALED(1, 1000000, 1, 1000000),
 	};
-	const char *events = "r1,r2,r3,r4,r5,r6";
+	const char *events = "r1,r2,r3,r4,r5,r6,r7:D,r8";
 
 	assert_string_equal(print_counts(events, values, ","),
 			    "4000,,r1,100,25.00,,\n"
@@ -69,14 +83,87 @@ static void every_other_state_shows(void **state)
 			    "1234,,r3,9,100.00,,incomplete\n"
 			    "<not counted>,,r4,0,0.00,,\n"
 			    "<spoiled>,,r5,9,100.00,,\n"
-			    "<not supported>,,r6,0,100.00,,\n");
+			    "<not supported>,,r6,0,100.00,,\n"
+			    "<evicted>,,r7:D,2,25.00,,\n"
+			    "1000000,,r8,1,0.01,,\n");
 	assert_string_equal(print_counts(events, values, NULL),
 			    "             4,000      r1                       (25.00%)\n"
 			    "         1,000,001      r2                       (99.99%)\n"
 			    "             1,234      r3                       #          incomplete\n"
 			    "     <not counted>      r4                       (0.00%)\n"
 			    "         <spoiled>      r5\n"
-			    "   <not supported>      r6\n");
+			    "   <not supported>      r6\n"
+			    "         <evicted>      r7:D                     (25.00%)\n"
+			    "         1,000,000      r8                       (0.01%)\n");
+}
+
+/* One CPU counted 900 in all of 100 ns, and another 100 in a third of 300. */
+static void the_estimate_is_the_modules_own(void **state)
+{
+	const struct pmuctl_value value = SCALED(1000, 400, 200, 900 + 3 * 100);
+
+	assert_string_equal(print_counts("r1", &value, ","), "1200,,r1,200,50.00,,\n");
+}
+
+static void a_ratio_of_estimates_says_so(void **state)
+{
+	const struct pmuctl_value values[] = {
+		SCALED(50, 8, 4, 100), VALUE(150, 8, 8, EXACT), SCALED(150, 8, 4, 300),
+	};
+	const char *events = "cycles,instructions,instructions";
+
+	assert_string_equal(print_counts(events, values, ","),
+			    "100,,cycles,4,50.00,,\n"
+			    "150,,instructions,8,100.00,1.50,insn per cycle (estimate)\n"
+			    "300,,instructions,4,50.00,3.00,insn per cycle\n");
+	assert_non_null(strstr(print_counts(events, values, NULL), " ~1.50 insn per cycle\n"));
+	assert_non_null(strstr(printed, " ~3.00 insn per cycle (50.00%)\n"));
+}
+
+static void a_ratio_prefers_its_group_and_shuns_bad_counts(void **state)
+{
+	const struct pmuctl_value values[] = {
+		VALUE(7, 9, 3, EVICTED), VALUE(100, 9, 9, EXACT), VALUE(400, 9, 9, EXACT),
+		VALUE(200, 9, 9, EXACT), VALUE(400, 9, 9, EXACT),
+	};
+
+	assert_non_null(strstr(print_counts("cycles:D,instructions", values, ","), "100.00,,\n"));
+	assert_non_null(strstr(print_counts("r1,cycles,r2,{cycles,instructions}", values, ","),
+			       ",2.00,insn per cycle\n"));
+}
+
+static void cgroups_have_a_column_and_ratios_of_their_own(void **state)
+{
+	const struct pmuctl_value values[] = {
+		VALUE(100, 9, 9, EXACT), VALUE(400, 9, 9, EXACT), VALUE(200, 9, 9, EXACT),
+		VALUE(200, 9, 9, EXACT), VALUE(200, 9, 9, EXACT),
+	};
+	const char *events = "cycles,cycles,instructions,instructions,instructions";
+	const char *const cgroups[] = { "a", "b", "a", "b", NULL };
+
+	assert_string_equal(print_in_cgroups(events, cgroups, values, ","),
+			    "100,,cycles,a,9,100.00,,\n"
+			    "400,,cycles,b,9,100.00,,\n"
+			    "200,,instructions,a,9,100.00,2.00,insn per cycle\n"
+			    "200,,instructions,b,9,100.00,0.50,insn per cycle\n"
+			    "200,,instructions,,9,100.00,,\n");
+	assert_string_equal(print_in_cgroups(events, cgroups, values, NULL),
+			    "               100      cycles                   a\n"
+			    "               400      cycles                   b\n"
+			    "               200      instructions             a                #     2.00 insn per cycle\n"
+			    "               200      instructions             b                #     0.50 insn per cycle\n"
+			    "               200      instructions\n");
+}
+
+static void a_cgroups_name_stays_one_cell_of_text(void **state)
+{
+	const struct pmuctl_value value = VALUE(1, 9, 9, EXACT);
+	const char *name = "a,\"b\033[2J\xff";
+
+	assert_string_equal(print_in_cgroups("r1", &name, &value, ","),
+			    "1,,r1,\"a,\\x22b\\x1b[2J\\xff\",9,100.00,,\n");
+	assert_non_null(strstr(print_in_cgroups("r1", &name, &value, NULL),
+			       " a,\"b\\x1b[2J\\xff\n"));
 }
 
 static void a_count_keeps_all_64_bits(void **state)
@@ -139,6 +226,11 @@ int main(void)
 		cmocka_unit_test(exact_counts_come_with_their_ratios),
 		cmocka_unit_test(a_percentage_has_its_sign_only_in_the_table),
 		cmocka_unit_test(every_other_state_shows),
+		cmocka_unit_test(the_estimate_is_the_modules_own),
+		cmocka_unit_test(a_ratio_of_estimates_says_so),
+		cmocka_unit_test(a_ratio_prefers_its_group_and_shuns_bad_counts),
+		cmocka_unit_test(cgroups_have_a_column_and_ratios_of_their_own),
+		cmocka_unit_test(a_cgroups_name_stays_one_cell_of_text),
 		cmocka_unit_test(a_count_keeps_all_64_bits),
 		cmocka_unit_test(a_cell_that_holds_the_separator_is_quoted),
 		cmocka_unit_test(energy_is_in_joules_and_watts),

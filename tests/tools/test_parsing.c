@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "events/list.h"
-#include "measure/target.h"
+#include "measure/options.h"
 #include "unit.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -29,6 +29,9 @@ static void events_have_the_encodings_of_perf(void **state)
 		{ "dTLB-prefetch-misses", 3, 0x10203 }, { "branch-load-misses", 3, 0x10005 },
 		{ "r11", 4, 0x11 }, { "r0x1A:u", 4, 0x1a, USER },
 		{ "rffffffffffffffff", 4, UINT64_MAX },
+		{ "cycles:D", 0, 0, PMUCTL_EVENT_PINNED },
+		{ "cycles:eu", 0, 0, PMUCTL_EVENT_EXCLUSIVE | USER },
+		{ "{cycles:D}", 0, 0, PMUCTL_EVENT_PINNED },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -60,6 +63,54 @@ static void groups_pass_their_modifiers_on(void **state)
 	assert_string_equal(list.labels[3].name, "branches:u");
 	assert_int_equal(list.events[3].flags, USER);
 	event_list_free(&list);
+}
+
+static void a_group_is_pinned_by_its_first_event(void **state)
+{
+	struct event_list list = {};
+
+	assert_null(event_list_parse(&list, "{cycles,r8:k}:De"));
+	event_list_default_to_user(&list);
+	assert_int_equal(list.events[0].flags, PMUCTL_EVENT_PINNED | PMUCTL_EVENT_EXCLUSIVE | USER);
+	assert_string_equal(list.labels[0].name, "cycles:Deu");
+	assert_int_equal(list.events[1].flags, PMUCTL_EVENT_GROUPED | KERNEL);
+	event_list_free(&list);
+}
+
+/* The cgroups are those that perf stat shows for these options. */
+static void cgroups_go_to_the_events_before_them(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "ecs,cs,cs Ga", "a,a,a," }, { "ecs,cs,cs Ga,b", "a,b,," },
+		{ "ecs,cs,cs Ga,,b", "a,,b," }, { "ecs,cs Ga,", "a,," }, { "ecs Ga ecs", "a,," },
+		{ "ecs Ga ecs,cs Gb", "a,b,," }, { "ecs,cs Ga Gb", "a,b," }, { "ecs Ga,,", "a," },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		char text[32], *rest = text, *word, got[32] = "", *end = got;
+		struct session session = {};
+
+		snprintf(text, sizeof(text), "%s", cases[i][0]);
+		while ((word = strsep(&rest, " ")))
+			session_add_option(&session, *word, word + 1);
+		for (size_t j = 0; j < session.events.nr; j++)
+			end += sprintf(end, "%s,", cgroups_name_of(&session.cgroups, j));
+		assert_string_equal(got, cases[i][1]);
+		words_free(&session.cgroups.assigned);
+		event_list_free(&session.events);
+	}
+}
+
+static void a_turn_may_be_a_fraction_of_a_millisecond(void **state)
+{
+	static struct session session;
+
+	session_add_option(&session, OPTION_ROTATE, "10");
+	assert_int_equal(session.rotation_us, 10000);
+	session_add_option(&session, OPTION_ROTATE, "1.001");
+	assert_int_equal(session.rotation_us, 1001);
+	session_add_option(&session, OPTION_ROTATE, "4294968");
+	assert_int_equal(session.rotation_us, UINT32_MAX);
 }
 
 static void an_event_may_name_its_pmu(void **state)
@@ -95,6 +146,8 @@ static void mistakes_in_events_are_named(void **state)
 		{ "cycles:", "':'" }, { "{cycles", "not closed" }, { "cycles}", "'}'" },
 		{ "cycles cs", "commas" }, { "cpu/cycles", "PMU/EVENT/" },
 		{ "cpu//", "PMU/EVENT/" }, { "/cycles/", "PMU/EVENT/" }, { "cpu/cycles/p", "':p'" },
+		{ "{cycles:D,cs}", "cycles:D: only a whole group" },
+		{ "{cycles,cs:e}", "cs:e: only a whole group" }, { "cycles:d", "':d'" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -164,6 +217,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(events_have_the_encodings_of_perf),
 		cmocka_unit_test(groups_pass_their_modifiers_on),
+		cmocka_unit_test(a_group_is_pinned_by_its_first_event),
+		cmocka_unit_test(cgroups_go_to_the_events_before_them),
+		cmocka_unit_test(a_turn_may_be_a_fraction_of_a_millisecond),
 		cmocka_unit_test(an_event_may_name_its_pmu),
 		cmocka_unit_test(mistakes_in_events_are_named),
 		cmocka_unit_test(bad_cpu_lists_are_refused),

@@ -25,6 +25,8 @@ static void print_module(const struct pmuctl_info *info)
 		puts("missing     tasks: this kernel lacks the scheduler's tracepoints");
 	if (!(info->features & PMUCTL_FEATURE_SIDEBAND))
 		puts("missing     recording: this kernel lacks kprobes or tracepoints");
+	if (!(info->features & PMUCTL_FEATURE_CGROUPS))
+		puts("missing     cgroups: this kernel lacks them, or their tracepoints");
 	if (info->status & PMUCTL_STATUS_WATCHDOG_PARKED)
 		puts("parked      the NMI watchdog, until the counters are given back");
 }

@@ -6,7 +6,9 @@
 
 #include "commands.h"
 #include "measure/configure.h"
+#include "measure/options.h"
 #include "measure/refusal.h"
+#include "output/counts.h"
 #include "profile/existing.h"
 #include "profile/rings.h"
 #include "util/memory.h"
@@ -20,7 +22,7 @@ static const char usage[] =
 	"usage: pmuctl record [OPTION]... [--] [COMMAND [ARGUMENT]...]\n\n"
 	"Samples events until COMMAND exits, or else until Ctrl-C.\n\n"
 	"  -e, --event EVENTS    cycles by default, or cpu-clock with no free counters\n"
-	TARGET_USAGE
+	SESSION_USAGE
 	"  -c, --count PERIOD    events between samples\n"
 	"  -F, --freq HZ         samples a second, or 'max' (4000)\n"
 	"  -m, --mmap-pages N    each CPU's ring, in pages or with B, K, M or G (512K)\n"
@@ -66,12 +68,11 @@ static void parse_options(int argc, char **argv, struct session *session,
 			  struct record_options *chosen)
 {
 	static const struct option options[] = {
-		{ "event", required_argument, NULL, 'e' },
 		{ "count", required_argument, NULL, 'c' },
 		{ "freq", required_argument, NULL, 'F' },
 		{ "mmap-pages", required_argument, NULL, 'm' },
 		{ "output", required_argument, NULL, 'o' },
-		TARGET_OPTIONS, HELP_OPTION, {}
+		SESSION_OPTIONS, HELP_OPTION, {}
 	};
 	int letter;
 
@@ -81,9 +82,6 @@ static void parse_options(int argc, char **argv, struct session *session,
 	};
 	while ((letter = next_option(argc, argv, options, usage)) >= 0) {
 		switch (letter) {
-		case 'e':
-			event_list_add(&session->events, optarg);
-			break;
 		case 'c':
 			chosen->period = parse_count(letter, optarg);
 			break;
@@ -98,14 +96,14 @@ static void parse_options(int argc, char **argv, struct session *session,
 			chosen->path = optarg;
 			break;
 		default:
-			target_add_option(&session->target, letter, optarg);
+			session_add_option(session, letter, optarg);
 		}
 	}
 	if (chosen->period && chosen->frequency)
 		fail("-c and -F both set how often to sample; give one of them");
 	if (!*chosen->path || !strcmp(chosen->path, "-"))
 		fail("cannot record to '%s'; name a file", chosen->path);
-	target_finish(&session->target, argv + optind);
+	session_finish_options(session, argv + optind);
 }
 
 static void limit_frequency(struct record_options *options, uint32_t fastest)
@@ -182,6 +180,21 @@ static struct pmuctl_ledger add_losses(struct writer *writer, const struct sessi
 	return sum;
 }
 
+static void explain_state(const struct event_list *list, size_t index,
+			  const struct pmuctl_value *value)
+{
+	char *name = event_list_describe(list, index);
+
+	if (value->state == PMUCTL_STATE_EVICTED)
+		notice("%s was evicted, and lacks samples: " EVICTED_MESSAGE, name);
+	else if (value->time_running < value->time_enabled)
+		notice("%s had a counter for only %.2f%% of the time; use fewer events at once, or pin it with :D",
+		       name, counts_coverage(value));
+	if (value->state == PMUCTL_STATE_SPOILED)
+		notice("the samples of %s are spoiled: " SPOILED_MESSAGE, name);
+	free(name);
+}
+
 static void explain_gaps(const struct session *session, const struct rings *rings,
 			 const struct pmuctl_ledger *sum)
 {
@@ -190,14 +203,7 @@ static void explain_gaps(const struct session *session, const struct rings *ring
 	bool incomplete = false;
 
 	for (size_t i = 0; i < session->events.nr; i++) {
-		if (values[i].time_running < values[i].time_enabled)
-			notice("%s had a counter for only %.2f%% of the time; use fewer events at once",
-			       session->events.labels[i].name,
-			       100 * (double)values[i].time_running /
-			       (double)values[i].time_enabled);
-		if (values[i].state == PMUCTL_STATE_SPOILED)
-			notice("the samples of %s are spoiled: " SPOILED_MESSAGE,
-			       session->events.labels[i].name);
+		explain_state(&session->events, i, &values[i]);
 		incomplete |= values[i].state == PMUCTL_STATE_INCOMPLETE;
 	}
 	free(values);

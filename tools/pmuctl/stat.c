@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "measure/configure.h"
+#include "measure/options.h"
 #include "measure/refusal.h"
 #include "output/counts.h"
 #include "output/file.h"
@@ -16,10 +17,18 @@ static const char usage[] =
 	"usage: pmuctl stat [OPTION]... [--] [COMMAND [ARGUMENT]...]\n\n"
 	"Counts events until COMMAND exits, or else until Ctrl-C.\n\n"
 	"  -e, --event EVENTS    such as cycles:u,instructions; see 'pmuctl list'\n"
-	TARGET_USAGE
+	SESSION_USAGE
+	"      --for-each-cgroup NAMES\n"
+	"                        all the events in each; regular expressions will do\n"
+	"      --affinity        visit each CPU instead of interrupting it\n"
 	"  -x, --field-separator SEP\n"
 	"                        print perf's CSV columns\n"
 	"  -o, --output FILE     print there, and not on standard error\n";
+
+enum {
+	OPTION_FOR_EACH_CGROUP = FIRST_OWN_OPTION,
+	OPTION_AFFINITY,
+};
 
 struct stat_options {
 	const char *separator;
@@ -30,17 +39,21 @@ static void parse_options(int argc, char **argv, struct session *session,
 			  struct stat_options *chosen)
 {
 	static const struct option options[] = {
-		{ "event", required_argument, NULL, 'e' },
+		{ "for-each-cgroup", required_argument, NULL, OPTION_FOR_EACH_CGROUP },
+		{ "affinity", no_argument, NULL, OPTION_AFFINITY },
 		{ "field-separator", required_argument, NULL, 'x' },
 		{ "output", required_argument, NULL, 'o' },
-		TARGET_OPTIONS, HELP_OPTION, {}
+		SESSION_OPTIONS, HELP_OPTION, {}
 	};
 	int letter;
 
 	while ((letter = next_option(argc, argv, options, usage)) >= 0) {
 		switch (letter) {
-		case 'e':
-			event_list_add(&session->events, optarg);
+		case OPTION_FOR_EACH_CGROUP:
+			words_split(&session->cgroups.each, optarg);
+			break;
+		case OPTION_AFFINITY:
+			session->by_affinity = true;
 			break;
 		case 'x':
 			if (!*optarg)
@@ -51,10 +64,10 @@ static void parse_options(int argc, char **argv, struct session *session,
 			chosen->path = strcmp(optarg, "-") ? optarg : NULL;
 			break;
 		default:
-			target_add_option(&session->target, letter, optarg);
+			session_add_option(session, letter, optarg);
 		}
 	}
-	target_finish(&session->target, argv + optind);
+	session_finish_options(session, argv + optind);
 	if (chosen->separator && !chosen->path)
 		notice_as_comments();
 }
@@ -105,13 +118,18 @@ static void print_results(FILE *file, const struct session *session,
 /* The lines show each value's state; this gives the reasons. CSV stays bare. */
 static void explain_states(const struct counts *counts, const char *absence, bool whole_cpus)
 {
-	bool waited = false, incomplete = false, spoiled = false;
+	bool scaled = false, starved = false, evicted = false, incomplete = false, spoiled = false;
 
 	for (size_t i = 0; i < counts->list->nr; i++) {
 		const struct pmuctl_value *value = &counts->values[i];
 		const struct event_label *label = &counts->list->labels[i];
 
-		waited |= value->time_running < value->time_enabled;
+		if (value->state == PMUCTL_STATE_EVICTED)
+			evicted = true;
+		else if (value->time_running)
+			scaled |= value->time_running < value->time_enabled;
+		else
+			starved |= value->time_enabled > 0;
 		if (value->state == PMUCTL_STATE_INCOMPLETE && label->is_shared)
 			notice("%s is incomplete, as a whole package was offline; keep a CPU of each online",
 			       label->name);
@@ -125,8 +143,12 @@ static void explain_states(const struct counts *counts, const char *absence, boo
 		notice("%s; use the software events of 'pmuctl list'", absence);
 	if (spoiled)
 		notice("some counts are spoiled: " SPOILED_MESSAGE);
-	if (waited)
-		notice("some events waited for a counter, and are scaled or not counted; use fewer at once");
+	if (scaled)
+		notice("events took turns on the counters, so a count below 100%% is an estimate; for exact ones, use fewer events or pin some with :D");
+	if (starved)
+		notice("some events never had a turn; measure for longer, shorten --rotate, or use fewer or unpinned events");
+	if (evicted)
+		notice("some pinned events were evicted: " EVICTED_MESSAGE);
 	if (incomplete)
 		notice(INCOMPLETE_MESSAGE);
 }

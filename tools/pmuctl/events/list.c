@@ -27,41 +27,47 @@ static char *take_word(const char **at)
 	return format_string("%.*s", length, word);
 }
 
-/* Modifiers add up, as they do in perf: ":u" in a group with ":k" is both. */
-static void include_modes(struct event_list *list, size_t index, const char *modes)
+/* Modes add up, as they do in perf: ":u" in a group with ":k" is both. */
+static void add_modifiers(struct event_list *list, size_t index, const char *modifiers)
 {
 	struct pmuctl_event *event = &list->events[index];
 	struct event_label *label = &list->labels[index];
 	char *name = format_string("%s%s%s", label->name,
-				   label->has_modes || label->pmu ? "" : ":", modes);
+				   label->has_modifiers || label->pmu ? "" : ":", modifiers);
 
-	if (!label->has_modes)
+	if (strpbrk(modifiers, "uk") && !label->has_modes) {
 		event->flags |= MODE_FLAGS;
-	if (strchr(modes, 'u'))
+		label->has_modes = true;
+	}
+	if (strchr(modifiers, 'u'))
 		event->flags &= ~PMUCTL_EVENT_NO_USER;
-	if (strchr(modes, 'k'))
+	if (strchr(modifiers, 'k'))
 		event->flags &= ~PMUCTL_EVENT_NO_KERNEL;
 
 	free(label->name);
 	label->name = name;
-	label->has_modes = true;
+	label->has_modifiers = true;
 }
 
 /* They apply to the events from first on. After a slash, they need no colon. */
 static char *parse_modifiers(struct event_list *list, size_t first, const char **at)
 {
 	bool follow_slash = (*at)[-1] == '/' && isalpha((unsigned char)**at);
-	char *modes, *problem = NULL;
+	char *modifiers, *problem = NULL;
 
 	if (!follow_slash && !take(at, ':'))
 		return NULL;
-	modes = take_word(at);
-	if (!*modes || modes[strspn(modes, "uk")])
-		problem = format_string("unsupported modifier ':%s' on %s; use :u, :k or none",
-					modes, list->labels[first].name);
+	modifiers = take_word(at);
+	if (!*modifiers || modifiers[strspn(modifiers, "ukDe")])
+		problem = format_string("unsupported modifier ':%s' on %s; use u, k, D, e or none",
+					modifiers, list->labels[first].name);
 	for (size_t i = first; !problem && i < list->nr; i++)
-		include_modes(list, i, modes);
-	free(modes);
+		add_modifiers(list, i, modifiers);
+	if (strchr(modifiers, 'D'))
+		list->events[first].flags |= PMUCTL_EVENT_PINNED;
+	if (strchr(modifiers, 'e'))
+		list->events[first].flags |= PMUCTL_EVENT_EXCLUSIVE;
+	free(modifiers);
 	return problem;
 }
 
@@ -93,16 +99,21 @@ static char *parse_name(struct pmuctl_event *event, struct event_label *label, c
 	return NULL;
 }
 
-static char *parse_event(struct event_list *list, const char **at, uint32_t flags)
+static size_t append(struct event_list *list, struct pmuctl_event event, struct event_label label)
 {
-	size_t index = list->nr;
-	char *problem;
-
 	list->events = grow(list->events, list->nr, sizeof(*list->events));
 	list->labels = grow(list->labels, list->nr, sizeof(*list->labels));
-	list->events[index] = (struct pmuctl_event){ .flags = flags };
-	list->labels[index] = (struct event_label){};
-	list->nr++;
+	list->events[list->nr] = event;
+	list->labels[list->nr] = label;
+	return list->nr++;
+}
+
+static char *parse_event(struct event_list *list, const char **at, uint32_t flags)
+{
+	size_t index = append(list, (struct pmuctl_event){ .flags = flags },
+			      (struct event_label){});
+	char *problem;
+
 	problem = parse_name(&list->events[index], &list->labels[index], at);
 	return problem ? problem : parse_modifiers(list, index, at);
 }
@@ -121,6 +132,11 @@ static char *parse_group(struct event_list *list, const char **at)
 	if (!take(at, '}'))
 		return format_string("the group of %s is not closed; end it with '}'",
 				     list->labels[first].name);
+	for (size_t i = first; list->nr > first + 1 && i < list->nr; i++) {
+		if (list->events[i].flags & GROUP_FLAGS)
+			return format_string("%s: only a whole group can be pinned or exclusive; put D or e after it, as in {a,b}:D",
+					     list->labels[i].name);
+	}
 	return parse_modifiers(list, first, at);
 }
 
@@ -149,6 +165,33 @@ void event_list_add(struct event_list *list, const char *text)
 		fail("%s", problem);
 }
 
+void event_list_add_copy(struct event_list *list, const struct event_list *from, size_t index)
+{
+	struct event_label label = from->labels[index];
+
+	label.name = copy_string(label.name);
+	label.cgroup = copy_string(label.cgroup);
+	label.pmu = copy_string(label.pmu);
+	label.event = copy_string(label.event);
+	append(list, from->events[index], label);
+}
+
+size_t event_list_leader(const struct event_list *list, size_t index)
+{
+	while (list->events[index].flags & PMUCTL_EVENT_GROUPED)
+		index--;
+	return index;
+}
+
+char *event_list_describe(const struct event_list *list, size_t index)
+{
+	const struct event_label *label = &list->labels[index];
+
+	if (label->cgroup)
+		return format_string("%s in the cgroup '%s'", label->name, label->cgroup);
+	return copy_string(label->name);
+}
+
 void event_list_default_to_user(struct event_list *list)
 {
 	for (size_t i = 0; i < list->nr; i++) {
@@ -157,7 +200,7 @@ void event_list_default_to_user(struct event_list *list)
 		/* The count of a software event has no modes, and needs no right. */
 		if (!list->labels[i].has_modes && !list->labels[i].is_shared &&
 		    (event->type != PMUCTL_TYPE_SOFTWARE || event->period))
-			include_modes(list, i, "u");
+			add_modifiers(list, i, "u");
 	}
 }
 
@@ -165,6 +208,7 @@ void event_list_free(struct event_list *list)
 {
 	for (size_t i = 0; i < list->nr; i++) {
 		free(list->labels[i].name);
+		free(list->labels[i].cgroup);
 		free(list->labels[i].pmu);
 		free(list->labels[i].event);
 	}

@@ -9,10 +9,14 @@
 #include <pmuctl.h>
 
 #define MODE_FLAGS (PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
+/* These are about a whole group, and stand on its first event. */
+#define GROUP_FLAGS (PMUCTL_EVENT_PINNED | PMUCTL_EVENT_EXCLUSIVE)
 
 struct event_label {
 	char *name;		/* as it was typed, with its modifiers */
+	bool has_modifiers;
 	bool has_modes;
+	char *cgroup;		/* its name, or NULL */
 
 	/* For PMU/EVENT/, which only the module can resolve; else NULL */
 	char *pmu;
@@ -37,6 +41,11 @@ struct event_list {
 char *event_list_parse(struct event_list *list, const char *text);
 /* The same, but a mistake ends the program. */
 void event_list_add(struct event_list *list, const char *text);
+void event_list_add_copy(struct event_list *list, const struct event_list *from, size_t index);
+/* The index of the first event of its group. */
+size_t event_list_leader(const struct event_list *list, size_t index);
+/* For a message: its name, and any cgroup's. To free. */
+char *event_list_describe(const struct event_list *list, size_t index);
 /* For the unprivileged: events that would include kernel mode unasked get ":u". */
 void event_list_default_to_user(struct event_list *list);
 void event_list_free(struct event_list *list);

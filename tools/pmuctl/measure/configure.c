@@ -24,13 +24,25 @@ static bool is_misplaced(const struct event_list *list, const struct pmuctl_refu
 	return refusal->reason == PMUCTL_REASON_NO_PMU && list->events[refusal->index].pmu;
 }
 
-static size_t nr_required(const struct event_list *list)
+static bool are_alike(const struct pmuctl_event *a, const struct pmuctl_event *b)
 {
-	size_t nr = 0;
+	return a->type == b->type && a->pmu == b->pmu && a->config == b->config;
+}
 
-	for (size_t i = 0; i < list->nr; i++)
-		nr += !(list->events[i].flags & PMUCTL_EVENT_OPTIONAL);
-	return nr;
+/* Its copies go with it, or each cgroup would cost a try. Fails if no other would be left. */
+static bool make_optional(struct event_list *list, const struct pmuctl_event *missing)
+{
+	bool others = false;
+
+	for (size_t i = 0; i < list->nr; i++) {
+		others |= !(list->events[i].flags & PMUCTL_EVENT_OPTIONAL) &&
+			  !are_alike(&list->events[i], missing);
+	}
+	for (size_t i = 0; others && i < list->nr; i++) {
+		if (are_alike(&list->events[i], missing))
+			list->events[i].flags |= PMUCTL_EVENT_OPTIONAL;
+	}
+	return others;
 }
 
 /* Returns whether it has changed the request so that it is worth another try. */
@@ -48,9 +60,8 @@ static bool work_around(struct event_list *list, struct configuration *how)
 		how->config.flags |= PMUCTL_CONFIG_PARK_WATCHDOG;
 		return true;
 	}
-	if (is_missing(refusal->reason) && how->allow_missing && nr_required(list) > 1 &&
-	    !is_misplaced(list, refusal)) {
-		event->flags |= PMUCTL_EVENT_OPTIONAL;
+	if (is_missing(refusal->reason) && how->allow_missing && !is_misplaced(list, refusal) &&
+	    !(event->flags & PMUCTL_EVENT_OPTIONAL) && make_optional(list, event)) {
 		if (!how->absence)
 			how->absence = refusal_absence(refusal->reason);
 		return true;
@@ -75,6 +86,8 @@ static char *explain(const struct session *session, const struct pmuctl_refusal 
 		if (pmu.obstacle.reason == PMUCTL_REASON_PERF_BUSY)
 			return refusal_explain_holders(pmu.holders, PMUCTL_MAX_HOLDERS);
 	}
+	if (refusal->reason == PMUCTL_REASON_CPUS_DENIED && cgroups_are_chosen(&session->cgroups))
+		return format_string("no permission to measure cgroups; " AS_ROOT);
 	if (refusal->index == PMUCTL_NO_INDEX)
 		return refusal_explain(refusal, NULL);
 
@@ -82,7 +95,8 @@ static char *explain(const struct session *session, const struct pmuctl_refusal 
 	if (is_misplaced(&session->events, refusal))
 		return format_string("%s: %s does not take this event, or serves none of the chosen CPUs; see 'pmuctl info'",
 				     label->name, label->pmu);
-	return refusal_explain(refusal, label->name);
+	return refusal_explain(refusal, refusal->reason == PMUCTL_REASON_BAD_CGROUP ?
+					label->cgroup : label->name);
 }
 
 static void give_up(struct session *session, const struct pmuctl_refusal *refusal,
@@ -107,6 +121,7 @@ static void describe(struct pmuctl_config *config, const struct session *session
 	config->nr_events = session->events.nr;
 	config->event_size = sizeof(*session->events.events);
 	config->target = target->whole_cpus ? PMUCTL_TARGET_CPUS : PMUCTL_TARGET_TASKS;
+	config->rotation_us = session->rotation_us;
 	if (target->some_cpus) {
 		config->cpus = (uintptr_t)&target->cpus;
 		config->cpus_size = sizeof(target->cpus);
@@ -128,6 +143,7 @@ bool configure_events(struct session *session, struct configuration *how, const 
 	resolve_pmu_events(&session->device, &session->events);
 	if (!(session->device.info.rights & PMUCTL_RIGHT_KERNEL))
 		event_list_default_to_user(&session->events);
+	cgroups_apply(&session->cgroups, &session->events, session->device.info.max_events);
 	describe(config, session);
 
 	config->flags &= ~PMUCTL_CONFIG_PARK_WATCHDOG;

@@ -7,7 +7,6 @@
 #include "profile/proc.h"
 #include "util/memory.h"
 
-#define AS_ROOT "run as root or with CAP_PERFMON"
 #define WATCHDOG_OFF "sysctl kernel.nmi_watchdog=0"
 
 char *refusal_explain_holders(const int32_t *holders, size_t room)
@@ -57,6 +56,8 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 		[PMUCTL_REASON_BUSY_TASK] = "end another measurement of it, or " AS_ROOT,
 		[PMUCTL_REASON_UNKNOWN_MODEL] = "use the events of 'pmuctl list', or perf",
 		[PMUCTL_REASON_SHARED_DENIED] = AS_ROOT,
+		[PMUCTL_REASON_BAD_CGROUP] = "check that it still exists",
+		[PMUCTL_REASON_NOT_BY_CGROUP] = "give it an empty name in -G, or a run of its own",
 	};
 	unsigned long long detail = refusal->detail;
 
@@ -70,6 +71,9 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 		return format_string("use -c %llu or less", detail);
 	case PMUCTL_REASON_BAD_FREQUENCY:
 		return format_string("use -F %llu or less", detail);
+	case PMUCTL_REASON_BAD_ROTATION:
+		return format_string("the nearest that will do is --rotate %.10g",
+				     (double)detail / 1000);
 	case PMUCTL_REASON_BAD_RING:
 		return format_string("use -m %llu or less", detail);
 	case PMUCTL_REASON_RING_MEMORY:
@@ -113,6 +117,9 @@ char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject)
 		return format_string("%s%s%s; use software events such as cpu-clock",
 				     subject ? subject : "", subject ? " is not supported: " : "",
 				     refusal_absence(refusal->reason));
+	case PMUCTL_REASON_FOREIGN_CPU:
+		return format_string("%s: its PMU does not serve CPU %llu; give -C only the CPUs that 'pmuctl info' shows for it",
+				     subject, (unsigned long long)refusal->detail);
 	case PMUCTL_REASON_NO_EVENT:
 		return format_string("%s is not supported by this CPU; see 'pmuctl list'", subject);
 	default:

@@ -7,6 +7,9 @@
 
 #include <pmuctl.h>
 
+#define AS_ROOT "run as root or with CAP_PERFMON"
+#define EVICTED_MESSAGE \
+	"other pinned or exclusive events had the counters; pin fewer, or leave out :D to take turns"
 #define SPOILED_MESSAGE \
 	"something else changed the counters, or the system slept; stop other monitoring tools and measure again"
 #define INCOMPLETE_MESSAGE \

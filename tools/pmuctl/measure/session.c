@@ -8,6 +8,7 @@
 #include "measure/refusal.h"
 #include "measure/session.h"
 #include "measure/signals.h"
+#include "profile/proc.h"
 #include "util/memory.h"
 
 #define WAIT_MS 1000
@@ -20,20 +21,31 @@ uint64_t session_clock(void)
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
-/* The fork comes first, so that the child never holds the monitor open. */
+/*
+ * The fork comes first, so that the child never holds the monitor open, and
+ * keeps the affinity and limits that we were given.
+ */
 void session_open(struct session *session)
 {
 	session->signals = signals_capture();
 	if (session->target.command)
 		workload_prepare(&session->workload, session->target.command);
 	device_open(&session->device);
+	if (session->by_affinity)
+		device_expect(pmuctl_set_options(session->device.monitor, PMUCTL_OPTION_AFFINITY),
+			      "use affinity");
+}
+
+static _Noreturn void fail_to_attach(const struct pmuctl_refusal *refusal, const char *kind,
+				     pid_t pid)
+{
+	fail("%s", refusal_explain(refusal, format_string("%s %d", kind, pid)));
 }
 
 static void attach(struct session *session, const struct pid_list *list,
 		   const char *kind, uint32_t flags)
 {
 	struct pmuctl_refusal refusal;
-	char *subject = NULL;
 	int err;
 
 	if (!list->nr)
@@ -45,18 +57,48 @@ static void attach(struct session *session, const struct pid_list *list,
 		return;
 	}
 	if (refusal.index != PMUCTL_NO_INDEX)
-		subject = format_string("%s %d", kind, list->pids[refusal.index]);
-	fail("%s", refusal_explain(&refusal, subject));
+		fail_to_attach(&refusal, kind, list->pids[refusal.index]);
+	fail("%s", refusal_explain(&refusal, NULL));
+}
+
+/* The threads that it has now, and none that come later. */
+static void attach_present_threads(struct session *session, pid_t pid)
+{
+	struct pmuctl_refusal refusal = { PMUCTL_REASON_NO_TASK };
+	DIR *threads = proc_open_threads(pid);
+	bool any = false;
+	pid_t tid;
+
+	if (!proc_is_ours())
+		fail("/proc is not that of this pid namespace, so -i cannot find the threads; mount one that is, or use -t");
+	/* A thread may exit before its turn. */
+	while (threads && (tid = proc_next_pid(threads))) {
+		int err = pmuctl_attach_tasks(session->device.monitor, &tid, 1, 0, &refusal);
+
+		if (!refusal.reason)
+			device_expect(err, "attach");
+		else if (refusal.reason != PMUCTL_REASON_NO_TASK)
+			fail_to_attach(&refusal, "process", pid);
+		any |= !err;
+	}
+	if (!any)
+		fail_to_attach(&refusal, "process", pid);
+	closedir(threads);
 }
 
 void session_attach(struct session *session, uint32_t thread_flags)
 {
-	const uint32_t family = PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT;
 	const struct target *target = &session->target;
+	uint32_t family = target->no_inherit ? 0 : PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT;
 	struct pid_list child = { &session->workload.pid, 1 };
 
-	attach(session, &target->processes, "process", family);
-	attach(session, &target->threads, "thread", thread_flags);
+	if (target->no_inherit) {
+		for (size_t i = 0; i < target->processes.nr; i++)
+			attach_present_threads(session, target->processes.pids[i]);
+	} else {
+		attach(session, &target->processes, "process", family);
+	}
+	attach(session, &target->threads, "thread", target->no_inherit ? 0 : thread_flags);
 	if (target_is_command(target))
 		attach(session, &child, "process", family | PMUCTL_TASK_ON_EXEC);
 }

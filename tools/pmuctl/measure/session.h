@@ -4,6 +4,7 @@
 #define PMUCTL_MEASURE_SESSION_H
 
 #include "events/list.h"
+#include "measure/cgroups.h"
 #include "measure/device.h"
 #include "measure/target.h"
 #include "measure/workload.h"
@@ -12,6 +13,9 @@ struct session {
 	/* The command line fills these in. */
 	struct target target;
 	struct event_list events;
+	struct cgroups cgroups;
+	uint32_t rotation_us;	/* or 0 */
+	bool by_affinity;
 
 	struct device device;
 	struct workload workload;

@@ -40,6 +40,9 @@ void target_add_option(struct target *target, int letter, const char *value)
 	case 'a':
 		target->whole_cpus = true;
 		break;
+	case 'i':
+		target->no_inherit = true;
+		break;
 	default:
 		add_pids(letter == 'p' ? &target->processes : &target->threads, letter, value);
 	}

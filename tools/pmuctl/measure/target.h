@@ -13,13 +13,15 @@
 	{ "all-cpus", no_argument, NULL, 'a' },		\
 	{ "cpu", required_argument, NULL, 'C' },	\
 	{ "pid", required_argument, NULL, 'p' },	\
-	{ "tid", required_argument, NULL, 't' }
+	{ "tid", required_argument, NULL, 't' },	\
+	{ "no-inherit", no_argument, NULL, 'i' }
 
 #define TARGET_USAGE								\
 	"  -a, --all-cpus        all that runs; the default with no COMMAND\n"	\
 	"  -C, --cpu CPUS        all that runs on these CPUs, such as 0,2-5\n"	\
 	"  -p, --pid PIDS        these processes, with all their threads\n"	\
-	"  -t, --tid TIDS        these threads\n"
+	"  -t, --tid TIDS        these threads\n"				\
+	"  -i, --no-inherit      leave out the threads and children that they create\n"
 
 struct pid_list {
 	pid_t *pids;
@@ -32,6 +34,7 @@ struct target {
 	struct cpus cpus;
 	struct pid_list processes;
 	struct pid_list threads;
+	bool no_inherit;
 	/* Or NULL. With any of the above, it only sets the duration. */
 	char **command;
 };

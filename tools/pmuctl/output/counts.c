@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "events/names.h"
 #include "output/counts.h"
@@ -9,16 +11,20 @@
 
 #define CELL_SIZE	64
 #define NAME_WIDTH	24
+#define CGROUP_WIDTH	16
 
 /* An event's line, in perf's columns. */
 struct line {
 	char count[CELL_SIZE];
 	const char *unit;
 	const char *name;
+	const char *cgroup;
 	char time_running[CELL_SIZE];
 	char coverage[CELL_SIZE];
 	char ratio[CELL_SIZE];
 	bool percent;
+	bool is_partial;
+	bool ratio_is_estimate;
 	const char *remark;
 };
 
@@ -33,19 +39,29 @@ static const char *placeholder(enum pmuctl_state state)
 		return "<not supported>";
 	case PMUCTL_STATE_SPOILED:
 		return "<spoiled>";
+	case PMUCTL_STATE_EVICTED:
+		return "<evicted>";
 	default:
 		return "<not counted>";
 	}
 }
 
-static unsigned long long scaled_count(const struct pmuctl_value *value)
+unsigned long long counts_number(const struct pmuctl_value *value)
 {
-	long double scaled;
+	return value->time_running < value->time_enabled ? value->estimate : value->count;
+}
+
+/* Rounding never makes an estimate look exact, or a short turn look like none. */
+double counts_coverage(const struct pmuctl_value *value)
+{
+	double coverage;
 
 	if (value->time_running >= value->time_enabled)
-		return value->count;
-	scaled = (long double)value->count * value->time_enabled / value->time_running + 0.5L;
-	return scaled < UINT64_MAX ? (uint64_t)scaled : UINT64_MAX;
+		return 100;
+	if (!value->time_running)
+		return 0;
+	coverage = 100 * (double)value->time_running / (double)value->time_enabled;
+	return MIN(MAX(coverage, 0.01), 99.99);
 }
 
 static void fill_line(struct line *line, const struct counts *counts, size_t index)
@@ -55,32 +71,29 @@ static void fill_line(struct line *line, const struct counts *counts, size_t ind
 	const struct event_label *label = &counts->list->labels[index];
 	bool clock = event_is_clock(event->type, event->config);
 	double scale = clock ? 1 / 1e6 : label->scale;
-	double coverage = 100;
 	struct ratio ratio;
 
 	*line = (struct line){
 		.unit = clock ? "msec" : label->unit,
 		.name = label->name,
+		.cgroup = label->cgroup ? label->cgroup : "",
+		.is_partial = value->time_running < value->time_enabled,
 		.remark = value->state == PMUCTL_STATE_INCOMPLETE ? "incomplete" : "",
 	};
 	if (placeholder(value->state))
 		snprintf(line->count, CELL_SIZE, "%s", placeholder(value->state));
 	else if (scale > 0)
-		snprintf(line->count, CELL_SIZE, "%.2f", (double)scaled_count(value) * scale);
+		snprintf(line->count, CELL_SIZE, "%.2f", (double)counts_number(value) * scale);
 	else
-		snprintf(line->count, CELL_SIZE, "%llu", scaled_count(value));
+		snprintf(line->count, CELL_SIZE, "%llu", counts_number(value));
 
-	/* An estimate is never rounded up to look like an exact count. */
-	if (value->time_running < value->time_enabled) {
-		coverage = 100 * (double)value->time_running / (double)value->time_enabled;
-		coverage = coverage < 99.99 ? coverage : 99.99;
-	}
-	snprintf(line->coverage, CELL_SIZE, "%.2f", coverage);
+	snprintf(line->coverage, CELL_SIZE, "%.2f", counts_coverage(value));
 	snprintf(line->time_running, CELL_SIZE, "%llu", value->time_running);
 
 	if (ratio_find(counts, index, &ratio)) {
 		snprintf(line->ratio, CELL_SIZE, "%.*f", ratio.decimals, ratio.value);
 		line->percent = ratio.percent;
+		line->ratio_is_estimate = ratio.is_estimate;
 		line->remark = ratio.unit;
 	}
 }
@@ -108,47 +121,99 @@ static int widest_unit(const struct event_list *list)
 	return (int)widest;
 }
 
+/* Returns 0 if no event has a cgroup; there is then no such column. */
+static size_t widest_cgroup(const struct event_list *list)
+{
+	size_t widest = 0;
+
+	for (size_t i = 0; i < list->nr; i++) {
+		if (list->labels[i].cgroup) {
+			size_t width = text_print(NULL, list->labels[i].cgroup, "");
+
+			widest = MAX(widest, MAX(width, CGROUP_WIDTH));
+		}
+	}
+	return widest;
+}
+
+static void print_table_line(FILE *file, const struct line *line, int unit_width,
+			     size_t cgroup_width)
+{
+	bool has_tail = *line->remark || line->is_partial;
+	char count[2 * CELL_SIZE], ratio[1 + CELL_SIZE];
+
+	group_digits(count, line->count);
+	fprintf(file, "%18s %-*s ", count, unit_width, line->unit);
+	text_print_padded(file, line->name, has_tail || *line->cgroup ? NAME_WIDTH : 0);
+	if (cgroup_width && (has_tail || *line->cgroup)) {
+		fputc(' ', file);
+		text_print_padded(file, line->cgroup, has_tail ? cgroup_width : 0);
+	}
+
+	snprintf(ratio, sizeof(ratio), "%s%s", line->ratio_is_estimate ? "~" : "", line->ratio);
+	if (*line->remark)
+		fprintf(file, " # %8s%s %s", ratio, line->percent ? "%" : "", line->remark);
+	if (line->is_partial)
+		fprintf(file, " (%s%%)", line->coverage);
+	fputc('\n', file);
+}
+
 void counts_print_table(FILE *file, const struct counts *counts)
 {
+	size_t cgroup_width = widest_cgroup(counts->list);
 	int unit_width = widest_unit(counts->list);
 
 	for (size_t i = 0; i < counts->list->nr; i++) {
-		const struct pmuctl_value *value = &counts->values[i];
-		bool partial = value->time_running < value->time_enabled;
-		char count[2 * CELL_SIZE];
 		struct line line;
 
 		fill_line(&line, counts, i);
-		group_digits(count, line.count);
-		fprintf(file, "%18s %-*s ", count, unit_width, line.unit);
-		text_print_padded(file, line.name, *line.remark || partial ? NAME_WIDTH : 0);
-		if (*line.remark)
-			fprintf(file, " # %8s%s %s", line.ratio, line.percent ? "%" : "",
-				line.remark);
-		if (partial)
-			fprintf(file, " (%s%%)", line.coverage);
-		fputc('\n', file);
+		print_table_line(file, &line, unit_width, cgroup_width);
 	}
 }
 
-/* No cell can hold a quotation mark, so none needs doubling. */
+/* A quotation mark becomes \x22, so none needs doubling. */
+static void print_cell(FILE *file, const char *cell, const char *separator)
+{
+	char *text;
+	size_t size;
+	FILE *out = check_memory(open_memstream(&text, &size));
+
+	text_print(out, cell, "\"");
+	check_memory(fclose(out) ? NULL : text);
+	fprintf(file, strstr(text, separator) ? "\"%s\"" : "%s", text);
+	free(text);
+}
+
+static void print_csv_line(FILE *file, const struct line *line, bool has_cgroups,
+			   const char *separator)
+{
+	/* The ratio stays a number. Where the coverage does not tell, its unit must. */
+	char *remark = format_string("%s%s", line->remark,
+				     line->ratio_is_estimate && !line->is_partial ?
+				     " (estimate)" : "");
+	const char *cells[] = {
+		line->count, line->unit, line->name, has_cgroups ? line->cgroup : NULL,
+		line->time_running, line->coverage, line->ratio, remark,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cells); i++) {
+		if (!cells[i])
+			continue;
+		fputs(i ? separator : "", file);
+		print_cell(file, cells[i], separator);
+	}
+	fputc('\n', file);
+	free(remark);
+}
+
 void counts_print_csv(FILE *file, const struct counts *counts, const char *separator)
 {
+	bool has_cgroups = widest_cgroup(counts->list);
+
 	for (size_t i = 0; i < counts->list->nr; i++) {
 		struct line line;
 
 		fill_line(&line, counts, i);
-
-		const char *cells[] = {
-			line.count, line.unit, line.name, line.time_running,
-			line.coverage, line.ratio, line.remark,
-		};
-
-		for (size_t j = 0; j < ARRAY_SIZE(cells); j++) {
-			const char *quote = strstr(cells[j], separator) ? "\"" : "";
-
-			fprintf(file, "%s%s%s%s", j ? separator : "", quote, cells[j], quote);
-		}
-		fputc('\n', file);
+		print_csv_line(file, &line, has_cgroups, separator);
 	}
 }

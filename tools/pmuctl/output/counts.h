@@ -14,6 +14,10 @@ struct counts {
 	uint64_t elapsed;	/* ns */
 };
 
+/* The count or, if the event took turns, the module's estimate. */
+unsigned long long counts_number(const struct pmuctl_value *value);
+/* The percentage of its time in which it counted. */
+double counts_coverage(const struct pmuctl_value *value);
 void counts_print_table(FILE *file, const struct counts *counts);
 void counts_print_csv(FILE *file, const struct counts *counts, const char *separator);
 

@@ -19,32 +19,53 @@ static const struct quotient {
 	  "of all cache refs" },
 };
 
-/* These three return 0 where there is no exact count. */
-static double exact_count(const struct counts *counts, size_t index)
+typedef bool base_test(const struct pmuctl_event *base, const struct pmuctl_event *event);
+
+static const struct quotient *find_quotient(const struct pmuctl_event *event)
 {
-	const struct pmuctl_value *value = &counts->values[index];
-
-	return value->state == PMUCTL_STATE_EXACT ? (double)value->count : 0;
-}
-
-static double hardware_count(const struct counts *counts, uint64_t config,
-			     const struct pmuctl_event *like)
-{
-	for (size_t i = 0; i < counts->list->nr; i++) {
-		const struct pmuctl_event *event = &counts->list->events[i];
-
-		if (event->type == PMUCTL_TYPE_HARDWARE && event->config == config &&
-		    event->pmu == like->pmu && !((event->flags ^ like->flags) & MODE_FLAGS))
-			return exact_count(counts, i);
+	for (size_t i = 0; event->type == PMUCTL_TYPE_HARDWARE && i < ARRAY_SIZE(quotients); i++) {
+		if (event->config == quotients[i].event)
+			return &quotients[i];
 	}
-	return 0;
+	return NULL;
 }
 
-static double clock_count(const struct counts *counts)
+static bool is_usable(const struct pmuctl_value *value)
 {
-	for (size_t i = 0; i < counts->list->nr; i++) {
-		if (event_is_clock(counts->list->events[i].type, counts->list->events[i].config))
-			return exact_count(counts, i);
+	return value->state == PMUCTL_STATE_EXACT || value->state == PMUCTL_STATE_SCALED;
+}
+
+static bool is_divisor(const struct pmuctl_event *base, const struct pmuctl_event *event)
+{
+	return base->type == PMUCTL_TYPE_HARDWARE && base->config == find_quotient(event)->base &&
+	       base->pmu == event->pmu && !((base->flags ^ event->flags) & MODE_FLAGS);
+}
+
+/* The clock also runs on the other kinds of core. */
+static bool is_clock(const struct pmuctl_event *base, const struct pmuctl_event *event)
+{
+	return !event->pmu && event_is_clock(base->type, base->config);
+}
+
+/*
+ * Returns the count to divide by, or 0. The search begins in the event's own
+ * group, which had the same turns.
+ */
+static double find_base(const struct counts *counts, size_t index, base_test *suits,
+			struct ratio *ratio)
+{
+	const struct event_list *list = counts->list;
+	const struct pmuctl_event *event = &list->events[index];
+	size_t i = event_list_leader(list, index);
+
+	for (size_t left = list->nr; left; left--, i = i + 1 < list->nr ? i + 1 : 0) {
+		const struct pmuctl_value *value = &counts->values[i];
+
+		if (list->events[i].cgroup_fd != event->cgroup_fd || !is_usable(value) ||
+		    !suits(&list->events[i], event))
+			continue;
+		ratio->is_estimate |= value->state == PMUCTL_STATE_SCALED;
+		return (double)counts_number(value);
 	}
 	return 0;
 }
@@ -52,9 +73,12 @@ static double clock_count(const struct counts *counts)
 static bool divide(struct ratio *ratio, double count, double base, int decimals,
 		   const char *unit)
 {
-	if (base > 0)
-		*ratio = (struct ratio){ count / base, decimals, unit };
-	return base > 0;
+	if (base <= 0)
+		return false;
+	ratio->value = count / base;
+	ratio->decimals = decimals;
+	ratio->unit = unit;
+	return true;
 }
 
 static bool find_rate(struct ratio *ratio, double count, double nanoseconds)
@@ -72,32 +96,26 @@ bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio)
 {
 	const struct pmuctl_event *event = &counts->list->events[index];
 	const struct event_label *label = &counts->list->labels[index];
-	bool hardware = event->type == PMUCTL_TYPE_HARDWARE;
-	double count = exact_count(counts, index);
+	const struct pmuctl_value *value = &counts->values[index];
+	const struct quotient *quotient = find_quotient(event);
+	double count = (double)counts_number(value), clock;
 
-	if (counts->values[index].state != PMUCTL_STATE_EXACT)
+	if (!is_usable(value))
 		return false;
+	*ratio = (struct ratio){ .is_estimate = value->state == PMUCTL_STATE_SCALED };
 	if (label->scale > 0)
 		return !strcmp(label->unit, "Joules") &&
 		       divide(ratio, count * label->scale, (double)counts->elapsed / 1e9, 3, "watts");
 	if (event_is_clock(event->type, event->config))
 		return divide(ratio, count, (double)counts->elapsed, 3, "CPUs utilized");
-	/* The clock also runs on the other kinds of core. */
-	if (hardware && event->config == PERF_COUNT_HW_CPU_CYCLES)
-		return !event->pmu && divide(ratio, count, clock_count(counts), 3, "GHz");
-
-	for (size_t i = 0; hardware && i < ARRAY_SIZE(quotients); i++) {
-		const struct quotient *quotient = &quotients[i];
-		double base;
-
-		if (event->config != quotient->event)
-			continue;
-		base = hardware_count(counts, quotient->base, event);
-		if (!divide(ratio, quotient->percent ? 100 * count : count, base, 2,
-			    quotient->unit))
-			return false;
+	if (quotient) {
 		ratio->percent = quotient->percent;
-		return true;
+		return divide(ratio, quotient->percent ? 100 * count : count,
+			      find_base(counts, index, is_divisor, ratio), 2, quotient->unit);
 	}
-	return !event->pmu && find_rate(ratio, count, clock_count(counts));
+
+	clock = find_base(counts, index, is_clock, ratio);
+	if (event->type == PMUCTL_TYPE_HARDWARE && event->config == PERF_COUNT_HW_CPU_CYCLES)
+		return divide(ratio, count, clock, 3, "GHz");
+	return find_rate(ratio, count, clock);
 }

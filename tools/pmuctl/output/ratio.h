@@ -10,9 +10,10 @@ struct ratio {
 	int decimals;
 	const char *unit;
 	bool percent;
+	bool is_estimate;	/* a count that it rests on is scaled */
 };
 
-/* There is one only if the counts that it rests on are exact. */
+/* There is one only if the counts that it rests on are exact or scaled, and of one cgroup. */
 bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio);
 
 #endif

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <dirent.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -8,7 +6,6 @@
 #include "profile/existing.h"
 #include "profile/proc.h"
 #include "util/memory.h"
-#include "util/text.h"
 
 /* Takes a line of /proc/PID/maps apart; returns its name if it is executable. */
 static const char *parse_map(char *line, struct map2_body *body)
@@ -66,30 +63,15 @@ static void add_name(struct writer *writer, pid_t pid, pid_t tid)
 		writer_add_record(writer, PERF_RECORD_COMM, 0, &body, sizeof(body), name, 0);
 }
 
-/* Returns 0 at the end. */
-static pid_t next_pid(DIR *directory)
-{
-	const struct dirent *entry;
-	uint64_t pid;
-
-	while ((entry = readdir(directory))) {
-		if (text_to_count(entry->d_name, INT_MAX, &pid))
-			return (pid_t)pid;
-	}
-	return 0;
-}
-
 static void add_process(struct writer *writer, pid_t pid)
 {
-	char *path = format_string("/proc/%d/task", pid);
-	DIR *threads = opendir(path);
+	DIR *threads = proc_open_threads(pid);
 	bool has_maps = false;
 	pid_t tid;
 
-	free(path);
 	if (!threads)
 		return;
-	while ((tid = next_pid(threads))) {
+	while ((tid = proc_next_pid(threads))) {
 		add_name(writer, pid, tid);
 		has_maps = has_maps || add_maps(writer, pid, tid);
 	}
@@ -103,7 +85,7 @@ static void add_all_processes(struct writer *writer)
 
 	if (!processes)
 		return;
-	while ((pid = next_pid(processes)))
+	while ((pid = proc_next_pid(processes)))
 		add_process(writer, pid);
 	closedir(processes);
 }

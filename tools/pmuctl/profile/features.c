@@ -26,6 +26,8 @@ struct perf_event_attr features_attr(const struct event_list *list, size_t index
 		.sample_period = event->period,
 		.sample_type = RECORDED_FIELDS,
 		.freq = !!(event->flags & PMUCTL_EVENT_FREQUENCY),
+		.pinned = !!(event->flags & PMUCTL_EVENT_PINNED),
+		.exclusive = !!(event->flags & PMUCTL_EVENT_EXCLUSIVE),
 		.exclude_user = !!(event->flags & PMUCTL_EVENT_NO_USER),
 		.exclude_kernel = !!(event->flags & PMUCTL_EVENT_NO_KERNEL),
 		.exclude_hv = !!(event->flags & PMUCTL_EVENT_NO_KERNEL),

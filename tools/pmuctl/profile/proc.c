@@ -24,6 +24,26 @@ FILE *proc_open(pid_t pid, const char *file)
 	return fopen(path, "re");
 }
 
+DIR *proc_open_threads(pid_t pid)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/%d/task", pid);
+	return opendir(path);
+}
+
+pid_t proc_next_pid(DIR *directory)
+{
+	const struct dirent *entry;
+	uint64_t pid;
+
+	while ((entry = readdir(directory))) {
+		if (text_to_count(entry->d_name, INT_MAX, &pid))
+			return (pid_t)pid;
+	}
+	return 0;
+}
+
 bool proc_read_name(pid_t tid, char name[PROC_NAME_SIZE])
 {
 	FILE *file = proc_open(tid, "comm");

@@ -3,6 +3,7 @@
 #ifndef PMUCTL_PROFILE_PROC_H
 #define PMUCTL_PROFILE_PROC_H
 
+#include <dirent.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -21,6 +22,10 @@ struct kernel_symbol {
 bool proc_is_ours(void);
 /* Opens /proc/PID/FILE, or returns NULL. */
 FILE *proc_open(pid_t pid, const char *file);
+/* Opens /proc/PID/task, or returns NULL. */
+DIR *proc_open_threads(pid_t pid);
+/* Reads that, or /proc. Returns 0 at the end. */
+pid_t proc_next_pid(DIR *directory);
 bool proc_read_name(pid_t tid, char name[PROC_NAME_SIZE]);
 /* Returns 0 if the thread is gone. */
 pid_t proc_process_of(pid_t tid);

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "util/memory.h"
 
@@ -23,6 +24,11 @@ void *grow(void *array, size_t nr, size_t size)
 	if (nr & (nr - 1))
 		return array;
 	return check_memory(reallocarray(array, nr ? 2 * nr : 1, size));
+}
+
+char *copy_string(const char *string)
+{
+	return string ? check_memory(strdup(string)) : NULL;
 }
 
 char *format_string(const char *format, ...)

@@ -15,6 +15,8 @@ void *check_memory(void *memory);
 void *allocate(size_t nr, size_t size);
 /* Makes room for one more in an array of nr that only this function has sized. */
 void *grow(void *array, size_t nr, size_t size);
+/* NULL stays NULL. */
+char *copy_string(const char *string);
 PRINTF_LIKE(1) char *format_string(const char *format, ...);
 
 #endif

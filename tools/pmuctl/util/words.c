@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/memory.h"
+#include "util/words.h"
+
+void words_add(struct words *list, const char *word)
+{
+	list->words = grow(list->words, list->nr, sizeof(*list->words));
+	list->words[list->nr++] = copy_string(word);
+}
+
+void words_split(struct words *list, const char *text)
+{
+	char *copy = copy_string(text), *rest = copy;
+
+	while (rest)
+		words_add(list, strsep(&rest, ","));
+	free(copy);
+}
+
+void words_free(struct words *list)
+{
+	for (size_t i = 0; i < list->nr; i++)
+		free(list->words[i]);
+	free(list->words);
+	*list = (struct words){};
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A list of strings, which it owns. */
+#ifndef PMUCTL_UTIL_WORDS_H
+#define PMUCTL_UTIL_WORDS_H
+
+#include <stddef.h>
+
+struct words {
+	char **words;
+	size_t nr;
+};
+
+void words_add(struct words *list, const char *word);
+/* Adds what stands between the commas, even where that is nothing. */
+void words_split(struct words *list, const char *text);
+void words_free(struct words *list);
+
+#endif
