@@ -4,13 +4,16 @@ obj-m := pmuctl.o
 
 pmuctl-y := src/main.o
 pmuctl-y += $(addprefix src/abi/, access.o copy.o device.o query.o refusal.o)
-pmuctl-y += $(addprefix src/count/, assign.o context.o counter.o domain.o \
-	      event.o hotplug.o monitor.o plan.o read.o site.o)
-pmuctl-y += $(addprefix src/pmu/, claim.o perf.o registry.o software.o trial.o \
-	      watchdog.o)
+pmuctl-y += $(addprefix src/count/, control.o event.o hotplug.o layout.o \
+	      monitor.o part.o plan.o read.o site.o value.o visit.o)
+pmuctl-y += $(addprefix src/pmu/, claim.o domain.o perf.o power.o registry.o \
+	      software.o statistics.o trial.o watchdog.o)
+pmuctl-y += $(addprefix src/schedule/, assign.o bank.o bid.o context.o \
+	      counter.o lineup.o schedule.o)
 pmuctl-y += $(addprefix src/sample/, buffers.o overflow.o period.o record.o \
 	      ring.o sampler.o sideband.o throttle.o)
 pmuctl-y += $(addprefix src/task/, attach.o follow.o hooks.o member.o pool.o)
+pmuctl-$(CONFIG_CGROUPS) += src/task/cgroup.o
 ifeq ($(CONFIG_ARM64)$(CONFIG_ARM_PMU),yy)
 pmuctl-y += $(addprefix src/arch/arm64/, classes.o events.o lease.o pmuv3.o)
 else ifeq ($(CONFIG_X86_64)$(CONFIG_X86_LOCAL_APIC),yy)

@@ -6,11 +6,16 @@
 #include <linux/bits.h>
 #include <linux/sizes.h>
 
-#define PMUCTL_MAX_EVENTS	4096
+#define PMUCTL_MAX_EVENTS	16384
+/* Of all unprivileged monitors, on one task. */
+#define PMUCTL_MAX_TASK_EVENTS	4096
 #define PMUCTL_MAX_TASKS	SZ_1M
 #define PMUCTL_MAX_PERIOD	BIT_ULL(62)
 #define PMUCTL_MAX_RING_PAGES	(SZ_1G / PAGE_SIZE)
 #define PMUCTL_MAX_SAMPLE_RATE	100000
+#define PMUCTL_MIN_TURN_US	1000
+#define PMUCTL_DEFAULT_TURN_US	4000
+#define PMUCTL_MAX_TURN_US	60000000
 /* What a user may have in rings, for each CPU, before RLIMIT_MEMLOCK counts. */
 #define PMUCTL_FREE_RING_PAGES	(SZ_512K / PAGE_SIZE + 1)
 

@@ -7,7 +7,9 @@
 #include "count/hotplug.h"
 #include "count/monitor.h"
 #include "pmu/perf.h"
+#include "pmu/power.h"
 #include "pmu/software.h"
+#include "pmu/statistics.h"
 #include "sample/sideband.h"
 #include "sample/throttle.h"
 #include "task/hooks.h"
@@ -21,10 +23,12 @@ static const struct {
 	{ pmuctl_monitors_init, pmuctl_monitors_exit },
 	{ pmuctl_hooks_init, pmuctl_hooks_exit },
 	{ pmuctl_perf_init, pmuctl_perf_exit },
-	{ pmuctl_hotplug_init, pmuctl_hotplug_exit },
+	{ pmuctl_power_init, pmuctl_power_exit },
+	{ pmuctl_statistics_init, pmuctl_statistics_exit },
 	/* Before the hardware, whose counts then leave its bookkeeping out. */
 	{ pmuctl_software_init, pmuctl_software_exit },
 	{ pmuctl_arch_init, pmuctl_arch_exit },
+	{ pmuctl_hotplug_init, pmuctl_hotplug_exit },
 	{ pmuctl_device_init, pmuctl_device_exit },
 };
 

@@ -175,6 +175,7 @@ struct pmuctl_pmu {
 		struct pmuctl_bank __percpu *banks;
 		struct list_head registered;
 		struct list_head claimed;
+		struct list_head domains;
 		u32 id;
 		u32 nr_claims;
 		bool tried;

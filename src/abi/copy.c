@@ -39,12 +39,12 @@ int pmuctl_copy_reply(void __user *to, const void *from, size_t size)
 }
 
 int pmuctl_array_init(struct pmuctl_array *array, u64 address, u32 length,
-		      u32 stride, size_t element_size)
+		      u32 stride, size_t least_size)
 {
 	array->base = u64_to_user_ptr(address);
 	array->length = length;
 	array->stride = stride;
-	return check_size(stride, element_size);
+	return check_size(stride, least_size);
 }
 
 static void __user *element(const struct pmuctl_array *array, u32 index)
@@ -64,43 +64,83 @@ int pmuctl_array_put(const struct pmuctl_array *array, u32 index,
 {
 	void __user *to = element(array, index);
 
-	if (copy_to_user(to, from, size))
+	if (copy_to_user(to, from, min(size, array->stride)))
 		return -EFAULT;
 	if (array->stride > size && clear_user(to + size, array->stride - size))
 		return -EFAULT;
 	return 0;
 }
 
-/* Adds to cpus. An address of 0 means every CPU, even one that is offline. */
-int pmuctl_copy_cpus_in(struct cpumask *cpus, u64 address, u32 size,
-			struct pmuctl_refusal *refusal)
+/* Sets beyond to the first CPU that this kernel cannot have, if there is one. */
+static int copy_set(struct cpumask *cpus, u64 address, u32 size, unsigned int *beyond)
 {
 	const u8 __user *bytes = u64_to_user_ptr(address);
 
-	if (size > MAX_CPU_SET_SIZE || (size && !address))
+	cpumask_clear(cpus);
+	for (u32 done = 0; done < size; done += sizeof(u64)) {
+		__le64 word = 0;
+
+		if (copy_from_user(&word, bytes + done, min(sizeof(word), size - done)))
+			return -EFAULT;
+		for (u64 bits = le64_to_cpu(word); bits; bits &= bits - 1) {
+			unsigned int cpu = done * BITS_PER_BYTE + __ffs64(bits);
+
+			if (cpu >= nr_cpu_ids) {
+				*beyond = cpu;
+				return 0;
+			}
+			__cpumask_set_cpu(cpu, cpus);
+		}
+	}
+	return 0;
+}
+
+static bool set_is_malformed(u64 address, u32 size)
+{
+	return size > MAX_CPU_SET_SIZE || (size && !address);
+}
+
+/* An address of 0 means every CPU, even one that is offline. */
+int pmuctl_copy_cpus_in(struct cpumask *cpus, u64 address, u32 size,
+			struct pmuctl_refusal *refusal)
+{
+	unsigned int cpu, beyond = 0;
+	int err;
+
+	if (set_is_malformed(address, size))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
 	if (!address) {
 		cpumask_copy(cpus, cpu_present_mask);
 		return 0;
 	}
 
-	for (u32 i = 0; i < size; i++) {
-		unsigned long byte, bit;
+	err = copy_set(cpus, address, size, &beyond);
+	if (err)
+		return err;
+	for_each_cpu_andnot(cpu, cpus, cpu_online_mask)
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BAD_CPU, cpu);
+	if (beyond)
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BAD_CPU, beyond);
+	return cpumask_empty(cpus) ? pmuctl_refuse(refusal, PMUCTL_REASON_NO_CPUS) : 0;
+}
 
-		if (get_user(byte, bytes + i))
-			return -EFAULT;
-		for_each_set_bit(bit, &byte, BITS_PER_BYTE) {
-			unsigned int cpu = i * BITS_PER_BYTE + bit;
+/* Those of choices that the caller names; an address of 0 names them all. */
+int pmuctl_copy_selection(struct cpumask *cpus, u64 address, u32 size,
+			  const struct cpumask *choices)
+{
+	unsigned int ignored;
+	int err;
 
-			if (cpu >= nr_cpu_ids || !cpu_online(cpu))
-				return pmuctl_refuse_with(refusal, PMUCTL_REASON_BAD_CPU,
-							  cpu);
-			cpumask_set_cpu(cpu, cpus);
-		}
+	if (set_is_malformed(address, size))
+		return -EINVAL;
+	if (!address) {
+		cpumask_copy(cpus, choices);
+		return 0;
 	}
-	if (cpumask_empty(cpus))
-		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_CPUS);
-	return 0;
+	err = copy_set(cpus, address, size, &ignored);
+	if (err)
+		return err;
+	return cpumask_and(cpus, cpus, choices) ? 0 : -ENXIO;
 }
 
 int pmuctl_copy_cpus_out(u64 address, u32 size, const struct cpumask *cpus)

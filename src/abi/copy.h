@@ -21,13 +21,15 @@ int pmuctl_copy_grown_argument(void *to, size_t size, size_t first_size,
 /* Copies an argument back, as far as the caller has room. */
 int pmuctl_copy_reply(void __user *to, const void *from, size_t size);
 int pmuctl_array_init(struct pmuctl_array *array, u64 address, u32 length,
-		      u32 stride, size_t element_size);
+		      u32 stride, size_t least_size);
 int pmuctl_array_get(const struct pmuctl_array *array, u32 index, void *to,
 		     size_t size);
 int pmuctl_array_put(const struct pmuctl_array *array, u32 index,
 		     const void *from, size_t size);
 int pmuctl_copy_cpus_in(struct cpumask *cpus, u64 address, u32 size,
 			struct pmuctl_refusal *refusal);
+int pmuctl_copy_selection(struct cpumask *cpus, u64 address, u32 size,
+			  const struct cpumask *choices);
 int pmuctl_copy_cpus_out(u64 address, u32 size, const struct cpumask *cpus);
 
 #endif

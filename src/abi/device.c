@@ -10,7 +10,7 @@
 #include "abi/device.h"
 #include "abi/query.h"
 #include "abi/refusal.h"
-#include "count/monitor.h"
+#include "count/control.h"
 #include "count/read.h"
 #include "sample/buffers.h"
 #include "task/attach.h"
@@ -28,7 +28,8 @@ static int ioctl_configure(struct pmuctl_monitor *monitor,
 	struct pmuctl_config config;
 	int err;
 
-	err = pmuctl_copy_argument(&config, sizeof(config), argument);
+	err = pmuctl_copy_grown_argument(&config, sizeof(config),
+					 offsetof(typeof(config), rotation_us), argument);
 	if (err)
 		return err;
 	pmuctl_refusal_clear(&config.refusal);
@@ -50,6 +51,11 @@ static int ioctl_attach(struct pmuctl_monitor *monitor,
 	return reply(&argument->refusal, &attach.refusal, err);
 }
 
+static int select_cpus(struct pmuctl_monitor *monitor, u64 address, u32 size)
+{
+	return pmuctl_copy_selection(monitor->selected, address, size, monitor->request.cpus);
+}
+
 static int ioctl_read(struct pmuctl_monitor *monitor, unsigned int command,
 		      const struct pmuctl_read __user *argument)
 {
@@ -58,29 +64,33 @@ static int ioctl_read(struct pmuctl_monitor *monitor, unsigned int command,
 
 	if (!monitor->configured)
 		return -ENODATA;
-	err = pmuctl_copy_argument(&request, sizeof(request), argument);
+	err = pmuctl_copy_grown_argument(&request, sizeof(request), offsetof(typeof(request), cpus),
+					 argument) ?:
+	      select_cpus(monitor, request.cpus, request.cpus_size);
 	if (err)
 		return err;
+	if (request.flags & ~PMUCTL_READ_SNAPSHOT)
+		return -EINVAL;
 	if (command == PMUCTL_IOC_READ_LEDGER)
-		return pmuctl_read_ledgers(monitor, &request);
-	return pmuctl_read_values(monitor, &request);
+		return pmuctl_read_ledgers(monitor, &request, monitor->selected);
+	return pmuctl_read_values(monitor, &request, monitor->selected);
 }
 
-static int ioctl_control(struct pmuctl_monitor *monitor, unsigned int command,
-			 unsigned long argument)
+static int ioctl_control(struct pmuctl_monitor *monitor,
+			 void (*act)(struct pmuctl_monitor *monitor, const struct cpumask *cpus),
+			 const struct pmuctl_selection __user *argument)
 {
-	if (argument)
-		return -EINVAL;
+	struct pmuctl_selection selection = {};
+	int err = 0;
+
 	if (!monitor->configured)
 		return -ENODATA;
-
-	if (command == PMUCTL_IOC_RESET)
-		pmuctl_read_reset(monitor);
-	else if (command == PMUCTL_IOC_START)
-		pmuctl_monitor_set_state(monitor, PMUCTL_MONITOR_STARTED);
-	else
-		pmuctl_monitor_set_state(monitor, PMUCTL_MONITOR_STOPPED);
-	return 0;
+	if (argument)
+		err = pmuctl_copy_argument(&selection, sizeof(selection), argument);
+	err = err ?: select_cpus(monitor, selection.cpus, selection.cpus_size);
+	if (!err)
+		act(monitor, monitor->selected);
+	return err;
 }
 
 static int dispatch(struct pmuctl_monitor *monitor, unsigned int command,
@@ -100,9 +110,13 @@ static int dispatch(struct pmuctl_monitor *monitor, unsigned int command,
 	case PMUCTL_IOC_ATTACH:
 		return ioctl_attach(monitor, pointer);
 	case PMUCTL_IOC_START:
+		return ioctl_control(monitor, pmuctl_control_start, pointer);
 	case PMUCTL_IOC_STOP:
+		return ioctl_control(monitor, pmuctl_control_stop, pointer);
 	case PMUCTL_IOC_RESET:
-		return ioctl_control(monitor, command, argument);
+		return ioctl_control(monitor, pmuctl_control_reset, pointer);
+	case PMUCTL_IOC_SNAPSHOT:
+		return ioctl_control(monitor, pmuctl_control_snapshot, pointer);
 	case PMUCTL_IOC_READ:
 	case PMUCTL_IOC_READ_LEDGER:
 		return ioctl_read(monitor, command, pointer);

@@ -39,6 +39,8 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 		info.features |= PMUCTL_FEATURE_TASKS;
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_SIDEBAND))
 		info.features |= PMUCTL_FEATURE_SIDEBAND;
+	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_CGROUPS))
+		info.features |= PMUCTL_FEATURE_CGROUPS;
 	if (pmuctl_watchdog_is_parked())
 		info.status |= PMUCTL_STATUS_WATCHDOG_PARKED;
 

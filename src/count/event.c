@@ -8,18 +8,19 @@
 #include "pmu/trial.h"
 
 #define MODE_FLAGS	(PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
-#define KNOWN_FLAGS	(MODE_FLAGS | PMUCTL_EVENT_GROUPED | \
-			 PMUCTL_EVENT_FREQUENCY | PMUCTL_EVENT_OPTIONAL)
+#define LEADER_FLAGS	(PMUCTL_EVENT_PINNED | PMUCTL_EVENT_EXCLUSIVE)
+#define KNOWN_FLAGS	(MODE_FLAGS | LEADER_FLAGS | PMUCTL_EVENT_GROUPED | \
+			 PMUCTL_EVENT_FREQUENCY | PMUCTL_EVENT_OPTIONAL | PMUCTL_EVENT_CGROUP)
 
-bool pmuctl_next_span(const struct pmuctl_request *request, struct pmuctl_span *span)
+bool pmuctl_next_group(const struct pmuctl_request *request, struct pmuctl_span *group, u32 end)
 {
-	span->first = span->end;
-	if (span->first == request->nr_events)
+	group->first = group->end;
+	if (group->first == end)
 		return false;
 	do {
-		span->end++;
-	} while (span->end < request->nr_events &&
-		 request->events[span->end].request.flags & PMUCTL_EVENT_GROUPED);
+		group->end++;
+	} while (group->end < end &&
+		 request->events[group->end].request.flags & PMUCTL_EVENT_GROUPED);
 	return true;
 }
 
@@ -28,12 +29,11 @@ bool pmuctl_event_is_for(const struct pmuctl_event *event,
 {
 	bool software = event->type == PMUCTL_TYPE_SOFTWARE;
 
-	if (software != !!(pmu->flags & PMUCTL_PMU_SOFTWARE) ||
-	    !cpumask_intersects(pmu->cpus, cpus))
+	if (software != !!(pmu->flags & PMUCTL_PMU_SOFTWARE))
 		return false;
 	if (event->pmu)
 		return event->pmu == pmu->core.id;
-	return software || pmu->flags & PMUCTL_PMU_CORE;
+	return (software || pmu->flags & PMUCTL_PMU_CORE) && cpumask_intersects(pmu->cpus, cpus);
 }
 
 enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
@@ -53,8 +53,7 @@ enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
 	return reason ?: pmuctl_trial_apply(pmu, event, encoding);
 }
 
-static int check_fields(const struct pmuctl_event *event, bool first,
-			struct pmuctl_refusal *refusal)
+static int check_fields(const struct pmuctl_event *event, struct pmuctl_refusal *refusal)
 {
 	switch (event->type) {
 	case PMUCTL_TYPE_HARDWARE:
@@ -65,8 +64,8 @@ static int check_fields(const struct pmuctl_event *event, bool first,
 	default:
 		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
 	}
-	if (event->cgroup_fd || event->flags & ~KNOWN_FLAGS ||
-	    (first && event->flags & PMUCTL_EVENT_GROUPED))
+	if (event->flags & ~KNOWN_FLAGS ||
+	    (event->flags & PMUCTL_EVENT_GROUPED && event->flags & LEADER_FLAGS))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
 	if ((event->flags & MODE_FLAGS) == MODE_FLAGS)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_BAD_MODE);
@@ -121,6 +120,20 @@ static int check_sampling(const struct pmuctl_event *event,
 	return 0;
 }
 
+static int check_reach(const struct pmuctl_event *event, const struct pmuctl_pmu *pmu,
+		       const struct pmuctl_request *request, struct pmuctl_refusal *refusal)
+{
+	unsigned int cpu;
+
+	if (event->flags & PMUCTL_EVENT_CGROUP && pmu->scope != PMUCTL_SCOPE_CPU)
+		return pmuctl_refuse(refusal, PMUCTL_REASON_NOT_BY_CGROUP);
+	if (!event->pmu || request->all_cpus)
+		return 0;
+	for_each_cpu_andnot(cpu, request->cpus, pmu->cpus)
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_FOREIGN_CPU, cpu);
+	return 0;
+}
+
 /* Every PMU that it is for must have it, or their sum would be short. */
 static int check_pmus(struct pmuctl_listed *listed,
 		      const struct pmuctl_request *request, u32 rights,
@@ -141,7 +154,8 @@ static int check_pmus(struct pmuctl_listed *listed,
 		reason = pmuctl_event_encode(event, pmu, request->target, &encoding);
 		if (reason)
 			return pmuctl_refuse(refusal, reason);
-		err = check_sampling(event, &encoding, pmu, refusal) ?:
+		err = check_reach(event, pmu, request, refusal) ?:
+		      check_sampling(event, &encoding, pmu, refusal) ?:
 		      check_modes(event, &encoding, rights, refusal);
 		if (err)
 			return err;
@@ -166,7 +180,7 @@ static void confine_groups(struct pmuctl_request *request)
 {
 	struct pmuctl_listed *events = request->events;
 
-	for (struct pmuctl_span span = {}; pmuctl_next_span(request, &span);) {
+	pmuctl_for_each_group(span, request, 0, request->nr_events) {
 		const struct cpumask *cpus = NULL;
 
 		for (u32 i = span.first; i < span.end; i++) {
@@ -185,15 +199,17 @@ int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 {
 	lockdep_assert_held(&pmuctl_registry_lock);
 
+	request->has_pinned = false;
 	for (u32 i = 0; i < request->nr_events; i++) {
 		struct pmuctl_listed *listed = &request->events[i];
-		int err = check_fields(&listed->request, i == 0, refusal) ?:
+		int err = check_fields(&listed->request, refusal) ?:
 			  check_pmus(listed, request, rights, refusal);
 
 		if (err && !may_go_without(&listed->request, refusal->reason)) {
 			refusal->index = i;
 			return err;
 		}
+		request->has_pinned |= !!(listed->request.flags & PMUCTL_EVENT_PINNED);
 	}
 	confine_groups(request);
 	pmuctl_refusal_clear(refusal);

@@ -10,26 +10,34 @@ struct pmuctl_listed {
 	struct pmuctl_event request;
 	/* Where it is meant to count; NULL if it is unsupported. */
 	const struct cpumask *cpus;
-	bool in_domains;		/* and not in sites */
+	bool in_domains;		/* and not on each CPU */
+	struct pmuctl_part *part;
 };
 
 /* What a monitor is to measure. */
 struct pmuctl_request {
 	struct pmuctl_listed *events;
 	u32 nr_events;
+	struct pmuctl_part *parts;
+	u32 nr_parts;
 	enum pmuctl_target target;
 	cpumask_var_t cpus;
 	bool all_cpus;			/* cpus stands for every CPU */
+	bool has_cgroups;
+	bool has_pinned;
+	u64 turn_ns;
 };
 
-/* A group of the request: the events from first to before end. */
+/* The events from first to before end. */
 struct pmuctl_span {
 	u32 first;
 	u32 end;
 };
 
-/* Start with a zeroed span. */
-bool pmuctl_next_span(const struct pmuctl_request *request, struct pmuctl_span *span);
+bool pmuctl_next_group(const struct pmuctl_request *request, struct pmuctl_span *group, u32 end);
+
+#define pmuctl_for_each_group(group, request, from, to) \
+	for (struct pmuctl_span group = { .end = (from) }; pmuctl_next_group(request, &(group), to);)
 
 bool pmuctl_event_is_for(const struct pmuctl_event *event,
 			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus);

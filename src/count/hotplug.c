@@ -1,69 +1,114 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
+#include <linux/sched/mm.h>
 
-#include "count/domain.h"
+#include "arch/arch.h"
 #include "count/hotplug.h"
-#include "count/monitor.h"
-#include "count/section.h"
+#include "count/layout.h"
 #include "count/site.h"
 #include "pmu/claim.h"
+#include "task/cgroup.h"
+#include "task/follow.h"
 
 /* Changed with hotplug held off, so that its callbacks need no lock. */
-static LIST_HEAD(cpu_monitors);
-static DEFINE_MUTEX(cpu_monitors_lock);
+static LIST_HEAD(monitors);
+static DEFINE_MUTEX(monitors_lock);
 static enum cpuhp_state hotplug_state;
 
-void pmuctl_hotplug_add(struct pmuctl_monitor *monitor)
+/* A site of a whole CPU is present whenever that is online. */
+static void act_on_whole_cpu(struct pmuctl_monitor *monitor, unsigned int cpu,
+			     void (*act)(struct pmuctl_site *site))
+{
+	struct pmuctl_part *part;
+
+	if (monitor->request.target != PMUCTL_TARGET_CPUS)
+		return;
+	cpumask_set_cpu(cpu, monitor->visited);
+	guard(pmuctl_section)();
+	pmuctl_for_each_part(part, &monitor->request) {
+		if (!part->cgroup && part->sites[cpu]->has_work)
+			act(part->sites[cpu]);
+	}
+}
+
+int pmuctl_hotplug_add(struct pmuctl_monitor *monitor)
 {
 	unsigned int cpu;
+	int err = 0;
 
 	cpus_read_lock();
-	/* The monitor is stopped and unseen, so this needs no IPI. */
-	cpumask_and(monitor->visited, monitor->request.cpus, cpu_online_mask);
-	for_each_cpu(cpu, monitor->visited)
-		monitor->sites[cpu]->present = true;
-
-	scoped_guard(mutex, &cpu_monitors_lock)
-		list_add_tail(&monitor->hotplug_node, &cpu_monitors);
+	for_each_cpu_and(cpu, monitor->request.cpus, cpu_online_mask) {
+		err = pmuctl_layout_equip_cpu(monitor, cpu) ?:
+		      pmuctl_layout_add_domains(monitor, cpu);
+		if (err)
+			goto unlock;
+		/* The monitor is stopped and unseen, so this needs no IPI. */
+		act_on_whole_cpu(monitor, cpu, pmuctl_site_arrive);
+		cond_resched();
+	}
+	scoped_guard(mutex, &monitors_lock)
+		list_add_tail(&monitor->hotplug_node, &monitors);
+unlock:
 	cpus_read_unlock();
+	return err;
 }
 
 void pmuctl_hotplug_remove(struct pmuctl_monitor *monitor)
 {
 	cpus_read_lock();
-	scoped_guard(mutex, &cpu_monitors_lock)
+	scoped_guard(mutex, &monitors_lock)
 		list_del(&monitor->hotplug_node);
 	cpus_read_unlock();
 }
 
-static void visit_sites(unsigned int cpu, void (*act)(struct pmuctl_site *))
+static void welcome(struct pmuctl_monitor *monitor, unsigned int cpu)
 {
-	struct pmuctl_monitor *monitor;
+	struct mem_cgroup *previous = set_active_memcg(monitor->opener.memcg);
 
-	list_for_each_entry(monitor, &cpu_monitors, hotplug_node) {
-		if (cpumask_test_cpu(cpu, monitor->request.cpus)) {
-			guard(pmuctl_section)();
-			act(monitor->sites[cpu]);
-		} else if (monitor->request.all_cpus) {
-			/* It was plugged in after the sites were made. */
-			pmuctl_monitor_mark_incomplete(monitor);
-		}
-	}
+	if (pmuctl_layout_equip_cpu(monitor, cpu))
+		pmuctl_monitor_mark_incomplete(monitor);
+	if (pmuctl_layout_add_domains(monitor, cpu))
+		WRITE_ONCE(monitor->lacks_domain, true);
+	set_active_memcg(previous);
+	act_on_whole_cpu(monitor, cpu, pmuctl_site_arrive);
+}
+
+/* It was plugged in after the sites were made. A monitor of tasks misses only those that use it. */
+static void miss(struct pmuctl_monitor *monitor)
+{
+	WRITE_ONCE(monitor->lacks_domain, true);
+	if (monitor->request.target == PMUCTL_TARGET_CPUS)
+		pmuctl_monitor_mark_incomplete(monitor);
 }
 
 static int cpu_came_online(unsigned int cpu)
 {
+	struct pmuctl_monitor *monitor;
+
+	pmuctl_arch_add_cpu(cpu);
 	pmuctl_claims_add_cpu(cpu);
-	pmuctl_domains_add_cpu(cpu);
-	visit_sites(cpu, pmuctl_site_arrive);
+	list_for_each_entry(monitor, &monitors, hotplug_node) {
+		if (cpumask_test_cpu(cpu, monitor->request.cpus))
+			welcome(monitor, cpu);
+		else if (monitor->request.all_cpus)
+			miss(monitor);
+	}
+	pmuctl_cgroup_set_offline(false);
+	pmuctl_follow_anew();
 	return 0;
 }
 
 static int cpu_goes_offline(unsigned int cpu)
 {
-	visit_sites(cpu, pmuctl_site_depart);
-	pmuctl_domains_remove_cpu(cpu);
+	struct pmuctl_monitor *monitor;
+
+	pmuctl_cgroup_set_offline(true);
+	pmuctl_follow_anew();
+	list_for_each_entry(monitor, &monitors, hotplug_node) {
+		if (cpumask_test_cpu(cpu, monitor->request.cpus))
+			act_on_whole_cpu(monitor, cpu, pmuctl_site_depart);
+	}
 	pmuctl_claims_remove_cpu(cpu);
 	return 0;
 }

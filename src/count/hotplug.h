@@ -4,8 +4,11 @@
 
 struct pmuctl_monitor;
 
-/* A monitor of CPUs is present on each of them whenever that is online. */
-void pmuctl_hotplug_add(struct pmuctl_monitor *monitor);
+/*
+ * Sets a monitor up on those of its CPUs that are online, and on the others when
+ * they come. After a failure there is nothing to remove.
+ */
+int pmuctl_hotplug_add(struct pmuctl_monitor *monitor);
 void pmuctl_hotplug_remove(struct pmuctl_monitor *monitor);
 
 int pmuctl_hotplug_init(void);

@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A monitor's life: open, configure, start and stop, close. */
+/* A monitor's life: open, configure, close. */
 #include <linux/slab.h>
-#include <linux/smp.h>
 
 #include "abi/copy.h"
 #include "abi/refusal.h"
 #include "bounds.h"
-#include "count/domain.h"
+#include "count/control.h"
 #include "count/hotplug.h"
+#include "count/layout.h"
 #include "count/monitor.h"
-#include "count/section.h"
-#include "count/site.h"
+#include "count/plan.h"
 #include "pmu/registry.h"
 #include "sample/buffers.h"
+#include "sample/record.h"
 #include "sample/sideband.h"
+#include "task/cgroup.h"
 #include "task/hooks.h"
 
 #define KNOWN_FLAGS	(PMUCTL_CONFIG_CHECK | PMUCTL_CONFIG_SIDEBAND | \
@@ -28,7 +29,10 @@ static void wake_readers(struct irq_work *work)
 
 static void free_monitor(struct pmuctl_monitor *monitor)
 {
+	free_cpumask_var(monitor->changed);
+	free_cpumask_var(monitor->selected);
 	free_cpumask_var(monitor->to_call);
+	free_cpumask_var(monitor->started);
 	free_cpumask_var(monitor->visited);
 	free_cpumask_var(monitor->request.cpus);
 	kfree(monitor);
@@ -42,7 +46,10 @@ struct pmuctl_monitor *pmuctl_monitor_open(const struct file *file)
 		return NULL;
 	if (!zalloc_cpumask_var(&monitor->request.cpus, GFP_KERNEL_ACCOUNT) ||
 	    !zalloc_cpumask_var(&monitor->visited, GFP_KERNEL_ACCOUNT) ||
-	    !zalloc_cpumask_var(&monitor->to_call, GFP_KERNEL_ACCOUNT)) {
+	    !zalloc_cpumask_var(&monitor->started, GFP_KERNEL_ACCOUNT) ||
+	    !zalloc_cpumask_var(&monitor->to_call, GFP_KERNEL_ACCOUNT) ||
+	    !zalloc_cpumask_var(&monitor->selected, GFP_KERNEL_ACCOUNT) ||
+	    !zalloc_cpumask_var(&monitor->changed, GFP_KERNEL_ACCOUNT)) {
 		free_monitor(monitor);
 		return NULL;
 	}
@@ -60,8 +67,9 @@ static int check_config(const struct pmuctl_monitor *monitor,
 			struct pmuctl_config *config)
 {
 	struct pmuctl_refusal *refusal = &config->refusal;
+	u32 nearest = clamp(config->rotation_us, PMUCTL_MIN_TURN_US, PMUCTL_MAX_TURN_US);
 
-	if (config->flags & ~KNOWN_FLAGS ||
+	if (config->flags & ~KNOWN_FLAGS || config->reserved ||
 	    config->sample_fields & ~PMUCTL_SAMPLE_FIELDS ||
 	    (config->target != PMUCTL_TARGET_CPUS &&
 	     config->target != PMUCTL_TARGET_TASKS))
@@ -69,6 +77,8 @@ static int check_config(const struct pmuctl_monitor *monitor,
 	if (!config->nr_events || config->nr_events > PMUCTL_MAX_EVENTS)
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_EVENT_LIMIT,
 					  PMUCTL_MAX_EVENTS);
+	if (config->rotation_us && config->rotation_us != nearest)
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BAD_ROTATION, nearest);
 	if (config->target == PMUCTL_TARGET_CPUS &&
 	    !(monitor->opener.rights & PMUCTL_RIGHT_CPUS))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_CPUS_DENIED);
@@ -87,6 +97,7 @@ static int copy_request(struct pmuctl_request *request, struct pmuctl_config *co
 
 	request->target = config->target;
 	request->all_cpus = !config->cpus;
+	request->turn_ns = (u64)(config->rotation_us ?: PMUCTL_DEFAULT_TURN_US) * NSEC_PER_USEC;
 	request->nr_events = config->nr_events;
 	request->events = kvcalloc(config->nr_events, sizeof(*request->events),
 				   GFP_KERNEL_ACCOUNT);
@@ -135,25 +146,16 @@ static void release_pmus(struct pmuctl_monitor *monitor)
 	pmuctl_plans_release(&monitor->plans);
 }
 
-static int create_sites(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refusal)
+static int lay_out(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
 {
-	unsigned int cpu;
+	int err;
 
-	monitor->sites = kvcalloc(nr_cpu_ids, sizeof(*monitor->sites),
-				  GFP_KERNEL_ACCOUNT);
-	if (!monitor->sites)
-		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
-
-	/* A task may map code on one CPU and run it on another. */
-	for_each_possible_cpu(cpu) {
-		if (!cpumask_test_cpu(cpu, monitor->request.cpus) &&
-		    !(monitor->sideband && cpu_present(cpu)))
-			continue;
-		monitor->sites[cpu] = pmuctl_site_create(monitor, cpu);
-		if (!monitor->sites[cpu])
-			return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
-	}
-	return 0;
+	if (pmuctl_layout_create(monitor))
+		return pmuctl_refuse(&config->refusal, PMUCTL_REASON_NO_MEMORY);
+	err = pmuctl_buffers_create(monitor, config);
+	if (!err && pmuctl_hotplug_add(monitor))
+		return pmuctl_refuse(&config->refusal, PMUCTL_REASON_NO_MEMORY);
+	return err;
 }
 
 static int get_hooks(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refusal)
@@ -161,6 +163,8 @@ static int get_hooks(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refu
 	monitor->hooks = pmuctl_plans_hooks(&monitor->plans);
 	if (monitor->request.target == PMUCTL_TARGET_TASKS)
 		monitor->hooks |= PMUCTL_HOOKS_FOR_TASKS;
+	if (monitor->request.has_cgroups)
+		monitor->hooks |= PMUCTL_HOOKS_FOR_CGROUPS;
 	if (monitor->sideband)
 		monitor->hooks |= PMUCTL_HOOKS_FOR_SIDEBAND;
 	return pmuctl_hooks_get(monitor->hooks, refusal);
@@ -169,20 +173,14 @@ static int get_hooks(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refu
 /* Frees what configuring allocates, however far that came. */
 static void free_configuration(struct pmuctl_monitor *monitor)
 {
-	for (unsigned int cpu = 0; monitor->sites && cpu < nr_cpu_ids; cpu++) {
-		struct pmuctl_site *site = monitor->sites[cpu];
-
-		if (site) {
-			pmuctl_ring_destroy(site->ring);
-			pmuctl_site_destroy(site);
-		}
-	}
-	kvfree(monitor->sites);
-	monitor->sites = NULL;
+	pmuctl_buffers_destroy(monitor);
+	pmuctl_layout_destroy(monitor);
 	pmuctl_plans_free(&monitor->plans);
+	pmuctl_parts_free(&monitor->request);
 	kvfree(monitor->request.events);
 	monitor->request.events = NULL;
 	cpumask_clear(monitor->request.cpus);
+	cpumask_clear(monitor->visited);
 }
 
 int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
@@ -197,73 +195,35 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 
 	err = check_config(monitor, config) ?:
 	      copy_request(&monitor->request, config) ?:
+	      pmuctl_parts_make(&monitor->request, &config->refusal) ?:
 	      plan_and_claim(monitor, config);
 	if (err || config->flags & PMUCTL_CONFIG_CHECK)
 		goto free;
 
 	monitor->sample_fields = config->sample_fields;
 	monitor->sideband = config->flags & PMUCTL_CONFIG_SIDEBAND;
-	err = create_sites(monitor, &config->refusal) ?:
-	      pmuctl_domains_create(monitor, &config->refusal) ?:
-	      pmuctl_buffers_create(monitor, config) ?:
-	      get_hooks(monitor, &config->refusal);
+	err = get_hooks(monitor, &config->refusal);
 	if (err)
 		goto release;
+	err = lay_out(monitor, config);
+	if (err)
+		goto unhook;
 
-	if (config->target == PMUCTL_TARGET_CPUS) {
-		pmuctl_hotplug_add(monitor);
+	pmuctl_cgroup_add(&monitor->request);
+	if (config->target == PMUCTL_TARGET_CPUS)
 		pmuctl_sideband_add(monitor);
-	}
 	/* Pairs with the acquire in pmuctl_monitor_is_configured(). */
 	smp_store_release(&monitor->configured, true);
 	return 0;
 
-release:
+unhook:
 	pmuctl_buffers_uncharge(monitor);
-	pmuctl_domains_destroy(monitor);
+	pmuctl_hooks_put(monitor->hooks);
+release:
 	release_pmus(monitor);
 free:
 	free_configuration(monitor);
 	return err;
-}
-
-static void obey_here(void *data)
-{
-	struct pmuctl_monitor *monitor = data;
-
-	guard(pmuctl_section)();
-	pmuctl_site_obey(monitor->sites[smp_processor_id()]);
-}
-
-/*
- * Hotplug need not be held off: a CPU has no site present once it is too far
- * down to take an IPI.
- */
-void pmuctl_monitor_set_state(struct pmuctl_monitor *monitor,
-			      enum pmuctl_monitor_state state)
-{
-	unsigned int cpu;
-
-	if (monitor->state == state)
-		return;
-	/* The domains' work is left out of the sites' counts. */
-	if (state == PMUCTL_MONITOR_STARTED)
-		pmuctl_domains_start(monitor->domains);
-
-	WRITE_ONCE(monitor->state, state);
-	/* Pairs with the barrier in pmuctl_site_arrive(). */
-	smp_mb();
-
-	cpumask_clear(monitor->to_call);
-	for_each_cpu(cpu, monitor->visited) {
-		/* Pairs with the release in pmuctl_site_depart(). */
-		if (smp_load_acquire(&monitor->sites[cpu]->present))
-			__cpumask_set_cpu(cpu, monitor->to_call);
-	}
-	on_each_cpu_mask(monitor->to_call, obey_here, monitor, true);
-
-	if (state == PMUCTL_MONITOR_STOPPED)
-		pmuctl_domains_stop(monitor->domains);
 }
 
 /* A grace period after the close, when no hook can see the monitor. */
@@ -283,15 +243,14 @@ void pmuctl_monitor_close(struct pmuctl_monitor *monitor)
 {
 	if (monitor->configured) {
 		/* Stop the hardware, */
-		pmuctl_monitor_set_state(monitor, PMUCTL_MONITOR_CLOSING);
+		pmuctl_control_close(monitor);
 
 		/* unpublish, */
-		if (monitor->request.target == PMUCTL_TARGET_CPUS) {
+		if (monitor->request.target == PMUCTL_TARGET_CPUS)
 			pmuctl_sideband_remove(monitor);
-			pmuctl_hotplug_remove(monitor);
-		}
+		pmuctl_hotplug_remove(monitor);
+		pmuctl_cgroup_remove(&monitor->request);
 		pmuctl_members_remove_all(&monitor->members);
-		pmuctl_domains_destroy(monitor);
 
 		/* and give back all that the caller may want again at once. */
 		pmuctl_hooks_put(monitor->hooks);

@@ -8,8 +8,8 @@
  *	  a target's exec_update_lock, mmap_lock
  *	  pmuctl_registry_lock, or the hooks' lock
  *	    the kernel's watchdog_mutex, then cpus_read_lock()
- *	      the locks of the lists of monitors, or a monitor's domains' lock
- *		members_lock, or a pool's lock (raw; taken in hooks)
+ *	      the locks of the lists of monitors
+ *		members_lock, a pool's lock, or a bank's lock (all raw)
  *
  * The switch, overflow and sample paths take none of these; see section.h.
  */
@@ -22,19 +22,12 @@
 #include <linux/workqueue.h>
 
 #include "abi/access.h"
-#include "count/event.h"
+#include "count/part.h"
 #include "task/member.h"
-
-enum pmuctl_monitor_state {
-	PMUCTL_MONITOR_STOPPED,
-	PMUCTL_MONITOR_STARTED,
-	PMUCTL_MONITOR_CLOSING,
-};
 
 struct pmuctl_monitor {
 	/* Constant once it is configured */
-	struct pmuctl_site **sites;	/* by CPU; NULL where it has none */
-	struct pmuctl_domains *domains;	/* NULL if no event has a wider scope */
+	struct pmuctl_site **sites;	/* the first part's, which own the rings */
 	struct pmuctl_opener opener;
 	struct pmuctl_request request;
 	struct list_head plans;
@@ -45,15 +38,19 @@ struct pmuctl_monitor {
 
 	/* Written under the lock, and read without it */
 	bool configured;
-	enum pmuctl_monitor_state state;
+	bool closing;
+	cpumask_var_t started;
 
-	/* Written by hooks */
+	/* Written by hooks and by hotplug */
 	cpumask_var_t visited;		/* CPUs where a site has been present */
 	bool incomplete;
+	bool lacks_domain;
 	struct pmuctl_members members;
 
 	struct mutex lock;		/* serializes ioctls */
 	cpumask_var_t to_call;		/* scratch space, under the lock */
+	cpumask_var_t selected;		/* likewise */
+	cpumask_var_t changed;		/* likewise */
 	wait_queue_head_t readers;
 	struct irq_work wake;
 	struct list_head hotplug_node;
@@ -83,8 +80,6 @@ static inline void pmuctl_monitor_mark_incomplete(struct pmuctl_monitor *monitor
 struct pmuctl_monitor *pmuctl_monitor_open(const struct file *file);
 int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 			     struct pmuctl_config *config);
-void pmuctl_monitor_set_state(struct pmuctl_monitor *monitor,
-			      enum pmuctl_monitor_state state);
 void pmuctl_monitor_close(struct pmuctl_monitor *monitor);
 
 int pmuctl_monitors_init(void);

@@ -2,17 +2,17 @@
 #include <linux/slab.h>
 
 #include "abi/refusal.h"
-#include "count/assign.h"
 #include "count/plan.h"
-#include "pmu/bank.h"
 #include "pmu/claim.h"
 #include "pmu/registry.h"
 #include "pmu/software.h"
 #include "pmu/trial.h"
+#include "schedule/assign.h"
+#include "schedule/bank.h"
 
 /*
  * A group goes to the PMUs of its hardware events, or else to the software PMU.
- * Events of a wider scope never wait, so software events need not join them.
+ * Software events cannot follow those of a wider scope, which belong to no CPU.
  * Returns how many of its events that gives this PMU, or an errno.
  */
 static int nr_hosted(const struct pmuctl_pmu *pmu,
@@ -57,7 +57,7 @@ static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
 		struct pmuctl_planned *planned;
 
 		if (!request->events[i].cpus ||
-		    request->events[i].in_domains != pmuctl_plan_is_for_domains(plan))
+		    request->events[i].in_domains != pmuctl_pmu_has_domains(plan->pmu))
 			continue;
 		planned = &plan->events[plan->nr_events++];
 		planned->pmu = event->type == PMUCTL_TYPE_SOFTWARE ?
@@ -71,55 +71,81 @@ static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
 	return group;
 }
 
-/* Beside the groups before it if there is room, and else on its own. */
-static bool find_homes(struct pmuctl_plan *plan, struct pmuctl_group *group,
-		       u64 taken)
+static bool assign_homes(struct pmuctl_plan *plan, struct pmuctl_group *group, u64 free)
 {
 	struct pmuctl_planned *events = &plan->events[group->first];
-	u64 all = pmuctl_pmu_counters(plan->pmu);
-	struct pmuctl_assignment assignment;
+	/* The registry's lock guards it. */
+	static struct pmuctl_seat seats[PMUCTL_MAX_COUNTERS];
+	u32 nr = 0;
 
-	if (!pmuctl_assign(&assignment, events, group->nr_events, all & ~taken) &&
-	    !pmuctl_assign(&assignment, events, group->nr_events, all))
+	for (u32 i = 0; i < group->nr_events; i++) {
+		u64 counters = events[i].encoding.counters;
+
+		if (!counters)
+			continue;
+		if (nr == ARRAY_SIZE(seats))
+			return false;
+		seats[nr++] = pmuctl_seat_for(&events[i].encoding, pmuctl_best_slot(counters));
+	}
+	if (!pmuctl_assign(seats, nr, &free))
 		return false;
 
-	group->homes = assignment.slots | assignment.seconds;
-	while (assignment.slots) {
-		unsigned int slot = pmuctl_take_slot(&assignment.slots);
-
-		events[assignment.event[slot]].home = slot;
+	for (u32 i = group->nr_events; i--;) {
+		if (!events[i].encoding.counters)
+			continue;
+		events[i].home = seats[--nr].slot;
+		group->homes |= pmuctl_seat_slots(&seats[nr]);
+		group->reach |= events[i].encoding.counters;
 	}
+	return true;
+}
+
+/* Beside the groups before it if there is room, and else on its own. */
+static bool place_group(struct pmuctl_plan *plan, struct pmuctl_group *group, u32 flags)
+{
+	u64 all = pmuctl_pmu_counters(plan->pmu);
+
+	if (!assign_homes(plan, group, all & ~plan->homes) && !assign_homes(plan, group, all))
+		return false;
+
+	group->nr_slots = hweight64(group->homes);
+	group->rank = pmuctl_rank_of(plan->owner, flags & PMUCTL_EVENT_PINNED);
+	group->exclusive = group->homes && flags & PMUCTL_EVENT_EXCLUSIVE;
+	if (group->homes)
+		plan->best_rank = min(plan->best_rank, group->rank);
+	plan->has_free_groups |= !group->homes;
+	plan->needs_schedule |= group->exclusive || plan->homes & group->homes;
+	plan->homes |= group->homes;
 	return true;
 }
 
 static int fill_plan(struct pmuctl_plan *plan, const struct pmuctl_request *request,
 		     struct pmuctl_refusal *refusal)
 {
-	u64 taken = 0;
+	plan->owner = request->target == PMUCTL_TARGET_TASKS && !pmuctl_pmu_has_domains(plan->pmu) ?
+		      PMUCTL_OWNER_TASK : PMUCTL_OWNER_CPU;
+	plan->best_rank = PMUCTL_NR_RANKS;
+	plan->turn_ns = request->turn_ns;
 
-	for (struct pmuctl_span span = {}; pmuctl_next_span(request, &span);) {
-		struct pmuctl_group *group;
-
+	pmuctl_for_each_group(span, request, plan->part->events.first, plan->part->events.end) {
 		if (!nr_hosted(plan->pmu, request, &span, refusal))
 			continue;
-		group = add_group(plan, request, &span);
-		if (!find_homes(plan, group, taken)) {
+		if (!place_group(plan, add_group(plan, request, &span),
+				 request->events[span.first].request.flags)) {
 			refusal->index = span.first;
 			return pmuctl_refuse(refusal, PMUCTL_REASON_LARGE_GROUP);
 		}
-		taken |= group->homes;
 	}
 	return 0;
 }
 
-static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu,
-		     const struct pmuctl_request *request,
-		     struct pmuctl_refusal *refusal)
+static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu, struct pmuctl_part *part,
+		     const struct pmuctl_request *request, struct pmuctl_refusal *refusal)
 {
 	u32 nr_events = 0, nr_groups = 0;
 	struct pmuctl_plan *plan;
 
-	for (struct pmuctl_span span = {}; pmuctl_next_span(request, &span);) {
+	pmuctl_for_each_group(span, request, part->events.first, part->events.end) {
 		int nr = nr_hosted(pmu, request, &span, refusal);
 
 		if (nr < 0)
@@ -134,6 +160,8 @@ static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu,
 	if (!plan)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
 	list_add_tail(&plan->node, plans);
+	list_add_tail(&plan->in_part, &part->plans);
+	plan->part = part;
 	plan->pmu = pmu;
 	plan->groups = kvcalloc(nr_groups, sizeof(*plan->groups), GFP_KERNEL_ACCOUNT);
 	if (!plan->groups)
@@ -144,50 +172,68 @@ static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu,
 int pmuctl_plans_make(struct list_head *plans, const struct pmuctl_request *request,
 		      struct pmuctl_refusal *refusal)
 {
+	struct pmuctl_part *part;
 	struct pmuctl_pmu *pmu;
 
 	lockdep_assert_held(&pmuctl_registry_lock);
 
 	pmuctl_for_each_pmu(pmu) {
-		int err = make_plan(plans, pmu, request, refusal);
+		pmuctl_for_each_part(part, request) {
+			int err = make_plan(plans, pmu, part, request, refusal);
 
-		if (err)
-			return err;
+			if (err)
+				return err;
+		}
 	}
 	return 0;
+}
+
+/* A monitor claims each PMU once, by the first of its plans. */
+static bool makes_claim(const struct pmuctl_plan *plan, const struct list_head *plans)
+{
+	return list_is_first(&plan->node, plans) || list_prev_entry(plan, node)->pmu != plan->pmu;
+}
+
+static int claim(struct pmuctl_pmu *pmu, bool may_park, struct pmuctl_refusal *refusal)
+{
+	unsigned int nr_faults = pmuctl_trial_nr_faults(pmu);
+	int err = pmuctl_claim_get(pmu, may_park, refusal);
+
+	if (err || pmuctl_trial_nr_faults(pmu) == nr_faults)
+		return err;
+	pmuctl_claim_put(pmu);
+	return -EAGAIN;
+}
+
+static void release_before(struct list_head *plans, struct list_head *end)
+{
+	struct pmuctl_plan *plan = list_entry(end, struct pmuctl_plan, node);
+
+	list_for_each_entry_continue_reverse(plan, plans, node) {
+		if (makes_claim(plan, plans))
+			pmuctl_claim_put(plan->pmu);
+	}
 }
 
 int pmuctl_plans_claim(struct list_head *plans, bool may_park, struct pmuctl_refusal *refusal)
 {
 	struct pmuctl_plan *plan;
-	int err;
 
 	list_for_each_entry(plan, plans, node) {
-		unsigned int nr_faults = pmuctl_trial_nr_faults(plan->pmu);
+		int err = makes_claim(plan, plans) ? claim(plan->pmu, may_park, refusal) : 0;
 
-		err = pmuctl_claim_get(plan->pmu, may_park, refusal);
-		if (!err && pmuctl_trial_nr_faults(plan->pmu) > nr_faults) {
-			pmuctl_claim_put(plan->pmu);
-			err = -EAGAIN;
+		if (err) {
+			refusal->index = plan->events[0].index;
+			release_before(plans, &plan->node);
+			return err;
 		}
-		if (err)
-			goto release;
 	}
 	return 0;
-
-release:
-	refusal->index = plan->events[0].index;
-	list_for_each_entry_continue_reverse(plan, plans, node)
-		pmuctl_claim_put(plan->pmu);
-	return err;
 }
 
 void pmuctl_plans_release(struct list_head *plans)
 {
-	struct pmuctl_plan *plan;
-
-	list_for_each_entry_reverse(plan, plans, node)
-		pmuctl_claim_put(plan->pmu);
+	release_before(plans, plans);
 }
 
 unsigned long pmuctl_plans_hooks(const struct list_head *plans)
@@ -210,6 +256,7 @@ void pmuctl_plans_free(struct list_head *plans)
 
 	list_for_each_entry_safe(plan, next, plans, node) {
 		list_del(&plan->node);
+		list_del(&plan->in_part);
 		kvfree(plan->groups);
 		kvfree(plan);
 	}

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A plan is one PMU's share of a monitor's events, encoded and placed once so
+ * A plan is one PMU's share of a part's events, encoded and placed once so
  * that a context switch has nothing to work out. It never changes.
  */
 #ifndef PMUCTL_PLAN_H
 #define PMUCTL_PLAN_H
 
-#include "count/event.h"
+#include "count/part.h"
+#include "schedule/rank.h"
 
 struct pmuctl_planned {
 	/* The plan's, or the software PMU: its events may join any group. */
@@ -20,22 +21,29 @@ struct pmuctl_planned {
 struct pmuctl_group {
 	u32 first;
 	u32 nr_events;
-	u64 homes;
+	u64 homes;			/* 0 if it needs no counter, and so never waits */
+	u64 reach;			/* the counters that suit any of its events */
+	u8 nr_slots;
+	bool exclusive;
+	enum pmuctl_rank rank;
 };
 
 struct pmuctl_plan {
-	struct list_head node;
+	struct list_head node;		/* in the monitor, where a PMU's are side by side */
+	struct list_head in_part;
+	struct pmuctl_part *part;
 	struct pmuctl_pmu *pmu;
+	enum pmuctl_owner owner;
+	enum pmuctl_rank best_rank;	/* of its groups that need counters */
+	u64 homes;			/* of all its groups */
+	bool needs_schedule;		/* they cannot simply all be at home */
+	bool has_free_groups;		/* some need no counter */
+	u64 turn_ns;
 	struct pmuctl_group *groups;
 	u32 nr_groups;
 	u32 nr_events;
 	struct pmuctl_planned events[];
 };
-
-static inline bool pmuctl_plan_is_for_domains(const struct pmuctl_plan *plan)
-{
-	return plan->pmu->scope != PMUCTL_SCOPE_CPU;
-}
 
 /*
  * These need the registry's lock. After a failure, the list is still to free.

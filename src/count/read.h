@@ -4,11 +4,10 @@
 
 #include "count/monitor.h"
 
-/* These need the monitor's lock. The reads return the number of rows. */
-int pmuctl_read_values(struct pmuctl_monitor *monitor,
-		       const struct pmuctl_read *request);
-int pmuctl_read_ledgers(struct pmuctl_monitor *monitor,
-			const struct pmuctl_read *request);
-void pmuctl_read_reset(struct pmuctl_monitor *monitor);
+/* These need the monitor's lock, and some of its CPUs. They return the number of rows. */
+int pmuctl_read_values(struct pmuctl_monitor *monitor, const struct pmuctl_read *request,
+		       const struct cpumask *cpus);
+int pmuctl_read_ledgers(struct pmuctl_monitor *monitor, const struct pmuctl_read *request,
+			const struct cpumask *cpus);
 
 #endif

@@ -1,81 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/sched/clock.h>
-
 #include "count/monitor.h"
 #include "count/site.h"
+#include "pmu/domain.h"
+#include "schedule/schedule.h"
 
-static int add_contexts(struct pmuctl_site *site)
+static u64 read_clock(const struct pmuctl_site *site)
 {
-	const struct pmuctl_plan *plan;
-
-	/* Outside the monitor's CPUs, a site only takes side-band. */
-	if (!cpumask_test_cpu(site->cpu, site->monitor->request.cpus))
-		return 0;
-
-	list_for_each_entry(plan, &site->monitor->plans, node) {
-		int err;
-
-		if (!cpumask_test_cpu(site->cpu, plan->pmu->cpus) ||
-		    pmuctl_plan_is_for_domains(plan))
-			continue;
-		err = pmuctl_context_init(&site->contexts[site->nr_contexts++], plan,
-					  site);
-		if (err)
-			return err;
-	}
-	return 0;
+	return unlikely(site->domain) ? pmuctl_bank_clock(&site->domain->bank) : local_clock();
 }
 
-struct pmuctl_site *pmuctl_site_create(struct pmuctl_monitor *monitor,
-				       unsigned int cpu)
+static void note_gaps(struct pmuctl_site *site)
 {
-	size_t nr_plans = list_count_nodes(&monitor->plans), snapshot_size;
-	struct pmuctl_site *site;
+	const struct pmuctl_domain *domain = site->domain;
 
-	site = pmuctl_site_alloc(cpu, 1, struct_size(site, contexts, nr_plans));
-	if (!site)
-		return NULL;
-	site->monitor = monitor;
-	site->cpu = cpu;
-	INIT_LIST_HEAD(&site->followed);
-
-	snapshot_size = struct_size(site->latest, events, monitor->request.nr_events);
-	site->latest = pmuctl_site_alloc(cpu, 1, snapshot_size);
-	site->at_reset = pmuctl_site_alloc(cpu, 1, snapshot_size);
-	if (!site->latest || !site->at_reset || add_contexts(site)) {
-		pmuctl_site_destroy(site);
-		return NULL;
-	}
-	return site;
-}
-
-void pmuctl_site_destroy(struct pmuctl_site *site)
-{
-	for (unsigned int i = 0; i < site->nr_contexts; i++)
-		pmuctl_context_destroy(&site->contexts[i]);
-	kvfree(site->at_reset);
-	kvfree(site->latest);
-	kvfree(site);
+	site->nr_gaps += !domain->bank.held || site->domain_gaps != domain->nr_gaps;
+	site->domain_gaps = domain->nr_gaps;
 }
 
 static u64 update_time(struct pmuctl_site *site)
 {
-	u64 now = local_clock();
+	u64 now = read_clock(site);
 
 	site->time_enabled += now - site->updated_at;
 	site->updated_at = now;
+	if (unlikely(site->domain))
+		note_gaps(site);
 	return now;
 }
 
 static void activate(struct pmuctl_site *site)
 {
+	struct pmuctl_context *context;
+
 	WRITE_ONCE(site->sequence, site->sequence + 1);
 	/* Pairs with the smp_rmb() in pmuctl_site_try_snapshot(). */
 	smp_wmb();
 
-	site->updated_at = local_clock();
-	for (unsigned int i = 0; i < site->nr_contexts; i++)
-		pmuctl_context_start(&site->contexts[i], site->updated_at);
+	if (unlikely(site->domain))
+		site->domain_gaps = site->domain->nr_gaps;
+	site->updated_at = read_clock(site);
+	pmuctl_for_each_context_of(context, site)
+		pmuctl_context_start(context, site->updated_at);
 }
 
 static void deactivate(struct pmuctl_site *site)
@@ -89,30 +54,48 @@ static void deactivate(struct pmuctl_site *site)
 	smp_store_release(&site->sequence, site->sequence + 1);
 }
 
-static void copy_readings(struct pmuctl_site *site, const struct pmuctl_context *context)
+static void copy_readings(struct pmuctl_site *site, const struct pmuctl_bid *bid)
 {
-	struct pmuctl_snapshot *snapshot = site->latest;
+	struct pmuctl_reading *readings = site->latest->events;
+	const struct pmuctl_counter *counter;
+	bool evicted = pmuctl_bid_is_evicted(bid);
 
-	for (u32 i = 0; i < context->plan->nr_groups; i++) {
-		const struct pmuctl_group *group = &context->plan->groups[i];
-		const struct pmuctl_counter *counter = &context->counters[group->first];
-		u64 time_running = snapshot->time_enabled - context->waits[i].total;
+	pmuctl_for_each_counter_of(counter, bid) {
+		readings[counter->event->index - site->part->events.first] = (struct pmuctl_reading){
+			counter->count, bid->time_running, counter->nr_spoils, evicted
+		};
+	}
+}
 
-		for (u32 j = 0; j < group->nr_events; j++, counter++) {
-			snapshot->events[counter->event->index] = (struct pmuctl_reading){
-				.count = counter->count,
-				.time_running = time_running,
-				.nr_spoils = counter->nr_spoils,
-			};
+/* A task is moved while it is off the CPU, so these do not pass through a counter. */
+static void copy_migrations(struct pmuctl_site *site)
+{
+	const struct pmuctl_span *span = &site->part->events;
+
+	for (u32 i = span->first; i < span->end; i++) {
+		const struct pmuctl_event *event = &site->monitor->request.events[i].request;
+		struct pmuctl_reading *reading = &site->latest->events[i - span->first];
+
+		if (event->type == PMUCTL_TYPE_SOFTWARE &&
+		    event->config == PERF_COUNT_SW_CPU_MIGRATIONS) {
+			reading->count = atomic64_read(&site->migrations);
+			reading->time_running = site->time_enabled;
 		}
 	}
 }
 
 static void copy_snapshot(struct pmuctl_site *site)
 {
+	const struct pmuctl_context *context;
+
 	site->latest->time_enabled = site->time_enabled;
-	for (unsigned int i = 0; i < site->nr_contexts; i++)
-		copy_readings(site, &site->contexts[i]);
+	site->latest->nr_gaps = site->nr_gaps;
+	pmuctl_for_each_context_of(context, site) {
+		for (u32 i = 0; i < context->plan->nr_groups; i++)
+			copy_readings(site, &context->bids[i]);
+	}
+	if (site->part->cgroup)
+		copy_migrations(site);
 }
 
 bool pmuctl_site_try_snapshot(struct pmuctl_site *site)
@@ -147,32 +130,41 @@ void pmuctl_site_arrive(struct pmuctl_site *site)
 		cpumask_set_cpu(site->cpu, visited);
 	WRITE_ONCE(site->present, true);
 	/*
-	 * Pairs with the barrier in pmuctl_monitor_set_state(): either we see
-	 * the new state, or it sees that we are present and sends an IPI.
+	 * Pairs with the barrier in control.c: either we see the new state, or it
+	 * sees that we are present and sends an IPI.
 	 */
 	smp_mb();
 	pmuctl_site_obey(site);
 }
 
+/* START was repeated, which gives evicted groups another try. */
+static void restart(struct pmuctl_site *site)
+{
+	struct pmuctl_context *context;
+
+	pmuctl_for_each_context_of(context, site) {
+		if (context->evicted_in)
+			pmuctl_schedule_request(context->bank, context->plan->best_rank);
+	}
+}
+
 /* Brings a site in line with its monitor's state. */
 void pmuctl_site_obey(struct pmuctl_site *site)
 {
+	const struct pmuctl_monitor *monitor = site->monitor;
+	bool started = cpumask_test_cpu(site->cpu, monitor->started);
+
 	if (!site->present)
 		return;
 
-	switch (READ_ONCE(site->monitor->state)) {
-	case PMUCTL_MONITOR_STARTED:
-		if (!pmuctl_site_is_active(site))
-			activate(site);
-		break;
-	case PMUCTL_MONITOR_STOPPED:
-		if (pmuctl_site_is_active(site))
-			deactivate(site);
-		break;
-	case PMUCTL_MONITOR_CLOSING:
+	if (unlikely(READ_ONCE(monitor->closing)))
 		pmuctl_site_depart(site);
-		break;
-	}
+	else if (started && !pmuctl_site_is_active(site))
+		activate(site);
+	else if (started)
+		restart(site);
+	else if (pmuctl_site_is_active(site))
+		deactivate(site);
 }
 
 void pmuctl_site_depart(struct pmuctl_site *site)
@@ -180,6 +172,18 @@ void pmuctl_site_depart(struct pmuctl_site *site)
 	if (pmuctl_site_is_active(site))
 		deactivate(site);
 	list_del_init(&site->followed);
-	/* Pairs with the acquire in pmuctl_monitor_set_state(). */
+	/* Pairs with the acquire in control.c. */
 	smp_store_release(&site->present, false);
+}
+
+void pmuctl_site_call(struct pmuctl_site *site, void (*act)(struct pmuctl_site *site))
+{
+	guard(pmuctl_section)();
+	if (!site->domain) {
+		act(site);
+		return;
+	}
+	pmuctl_bank_lock(&site->domain->bank);
+	act(site);
+	pmuctl_bank_unlock(&site->domain->bank);
 }

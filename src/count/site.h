@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A site is a monitor's state on one CPU. All the monitor's tasks share it, so
- * a switch between two of them reprograms nothing, and a task's counts stay
- * when it exits.
+ * A site is a part of a monitor on one CPU, or one of its plans in one domain.
+ * All the monitor's tasks share it, so a switch between two of them reprograms
+ * nothing, and a task's counts stay when it exits.
  *
  * A site is present while its target is on the CPU, and active while it is
- * present and the monitor is started.
+ * present and the monitor is started there.
  */
 #ifndef PMUCTL_SITE_H
 #define PMUCTL_SITE_H
@@ -13,42 +13,58 @@
 #include <linux/slab.h>
 #include <linux/topology.h>
 
-#include "count/context.h"
 #include "sample/record.h"
+#include "schedule/context.h"
 
 struct pmuctl_reading {
 	u64 count;
 	u64 time_running;
 	u32 nr_spoils;
+	bool evicted;
 };
 
 struct pmuctl_snapshot {
 	u64 time_enabled;
-	struct pmuctl_reading events[];	/* in the order of the monitor's list */
+	u32 nr_gaps;
+	struct pmuctl_reading events[];	/* those of the part, in their order */
 };
 
 struct pmuctl_site {
 	struct pmuctl_monitor *monitor;
-	unsigned int cpu;
+	const struct pmuctl_part *part;
+	unsigned int cpu;		/* for a domain, the CPU that it goes with */
+	struct pmuctl_domain *domain;	/* or NULL */
+	bool is_equipped;		/* when its CPU is first seen online */
+	bool has_work;			/* else it is never present */
 
-	/* Written by that CPU, in a section */
+	/* Written in a section: by that CPU, or under the domain's lock */
 	bool present;
 	unsigned int sequence;		/* odd while active */
 	u64 time_enabled;
 	u64 updated_at;
 	struct task_struct *task;	/* the followed task that is present */
-	struct list_head followed;	/* see follow.c */
+	struct list_head followed;	/* see roster.h */
 	u64 stamp;			/* likewise */
-	struct pmuctl_ring *ring;
+	struct pmuctl_ring *ring;	/* the first part's, for all of them */
 	struct pmuctl_stream sideband;
+	u32 nr_gaps;			/* grows if the domain could not count throughout */
+	u32 domain_gaps;		/* the domain's own number, at the last update */
+
+	atomic64_t migrations;		/* of its cgroup's tasks to this CPU */
+	struct list_head sibling;	/* among the part's sites in domains */
 
 	/* Under the monitor's lock */
+	unsigned int visitor;		/* see visit.c */
 	struct pmuctl_snapshot *latest;
 	struct pmuctl_snapshot *at_reset;
 
 	unsigned int nr_contexts;
 	struct pmuctl_context contexts[];
 };
+
+#define pmuctl_for_each_context_of(context, site) \
+	for (context = (site)->contexts; context < (site)->contexts + (site)->nr_contexts; \
+	     context++)
 
 /* Zeroed, close to the CPU, and charged to the caller. Free it with kvfree(). */
 static inline void *pmuctl_site_alloc(unsigned int cpu, size_t nr, size_t size)
@@ -61,17 +77,21 @@ static inline bool pmuctl_site_is_active(const struct pmuctl_site *site)
 	return site->sequence & 1;
 }
 
-struct pmuctl_site *pmuctl_site_create(struct pmuctl_monitor *monitor,
-				       unsigned int cpu);
-void pmuctl_site_destroy(struct pmuctl_site *site);
+static inline size_t pmuctl_snapshot_size(const struct pmuctl_site *site)
+{
+	return struct_size(site->latest, events, site->part->events.end - site->part->events.first);
+}
 
 /* From any CPU; it fails if the site is active. */
 bool pmuctl_site_try_snapshot(struct pmuctl_site *site);
 
-/* These run on the site's CPU, in a section. */
+/* These run in a section: on the site's CPU, or with its domain's bank locked. */
 void pmuctl_site_snapshot(struct pmuctl_site *site);
 void pmuctl_site_arrive(struct pmuctl_site *site);
 void pmuctl_site_obey(struct pmuctl_site *site);
 void pmuctl_site_depart(struct pmuctl_site *site);
+
+/* Calls one of those from outside a section. */
+void pmuctl_site_call(struct pmuctl_site *site, void (*act)(struct pmuctl_site *site));
 
 #endif

@@ -5,9 +5,8 @@
 #include <linux/smp.h>
 
 #include "abi/refusal.h"
-#include "count/context.h"
-#include "count/section.h"
 #include "pmu/claim.h"
+#include "pmu/domain.h"
 #include "pmu/registry.h"
 #include "pmu/trial.h"
 #include "pmu/watchdog.h"
@@ -17,20 +16,21 @@ static LIST_HEAD(claimed_pmus);
 
 static void open_bank(void *bank)
 {
-	guard(pmuctl_section)();
 	pmuctl_bank_open(bank);
 }
 
 static void close_bank(void *bank)
 {
-	guard(pmuctl_section)();
 	pmuctl_bank_close(bank);
 }
 
 static int claim_cpu(struct pmuctl_pmu *pmu, unsigned int cpu)
 {
-	int err = pmu->ops->claim_cpu ? pmu->ops->claim_cpu(pmu, cpu) : 0;
+	int err;
 
+	if (pmuctl_pmu_has_domains(pmu))
+		return pmuctl_domain_join(pmu, cpu);
+	err = pmu->ops->claim_cpu ? pmu->ops->claim_cpu(pmu, cpu) : 0;
 	if (!err)
 		smp_call_function_single(cpu, open_bank,
 					 per_cpu_ptr(pmu->core.banks, cpu), true);
@@ -41,6 +41,7 @@ static void release_cpu(struct pmuctl_pmu *pmu, unsigned int cpu)
 {
 	struct pmuctl_bank *bank = per_cpu_ptr(pmu->core.banks, cpu);
 
+	pmuctl_domain_leave(pmu, cpu);
 	if (!bank->held)
 		return;
 	smp_call_function_single(cpu, close_bank, bank, true);

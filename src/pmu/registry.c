@@ -2,24 +2,32 @@
 /* The list of PMU drivers. */
 #include <linux/export.h>
 #include <linux/percpu.h>
+#include <linux/rculist.h>
 
-#include "pmu/bank.h"
+#include "pmu/domain.h"
 #include "pmu/registry.h"
 
 #define TAKES_UNNAMED_EVENTS	(PMUCTL_PMU_CORE | PMUCTL_PMU_SOFTWARE)
 
 /* Guards the list, and every PMU's claims. */
 DEFINE_MUTEX(pmuctl_registry_lock);
-/* In the order of their ids. */
+/* In the order of their ids. It can be walked under RCU too. */
 LIST_HEAD(pmuctl_pmus);
 static u32 last_id;
 
-/* Only an interrupt tells the core that a narrow counter is about to wrap. */
-static bool width_is_valid(const struct pmuctl_pmu *pmu, u64 counters, u8 width)
+/* The core must see every wrap, by an interrupt or by polling. */
+static bool width_is_valid(const struct pmuctl_pmu *pmu, u8 width, bool interrupts)
 {
-	u8 least = pmu->flags & PMUCTL_PMU_INTERRUPTS ? 16 : 64;
+	return width >= (interrupts || pmu->wrap_ms ? 16 : 64) && width <= 64;
+}
 
-	return !counters || (width >= least && width <= 64);
+static bool widths_are_valid(const struct pmuctl_pmu *pmu)
+{
+	bool interrupts = pmu->flags & PMUCTL_PMU_INTERRUPTS;
+
+	return (!pmu->general || width_is_valid(pmu, pmu->general_width, interrupts)) &&
+	       (!pmu->fixed || width_is_valid(pmu, pmu->fixed_width, interrupts)) &&
+	       (!pmu->value_width || width_is_valid(pmu, pmu->value_width, false));
 }
 
 static bool name_fits(const char *name)
@@ -29,11 +37,7 @@ static bool name_fits(const char *name)
 
 static bool scope_is_valid(const struct pmuctl_pmu *pmu)
 {
-	if (pmu->scope != PMUCTL_SCOPE_DIE && pmu->scope != PMUCTL_SCOPE_PACKAGE)
-		return pmu->scope == PMUCTL_SCOPE_CPU;
-	return !pmu->flags && !pmuctl_pmu_counters(pmu) &&
-	       pmu->value_width >= 16 && pmu->value_width <= 64 &&
-	       (pmu->wrap_ms || pmu->value_width == 64);
+	return pmu->scope <= PMUCTL_SCOPE_SYSTEM && !(pmuctl_pmu_has_domains(pmu) && pmu->flags);
 }
 
 static bool events_are_whole(const struct pmuctl_pmu *pmu)
@@ -64,9 +68,7 @@ static bool is_whole(const struct pmuctl_pmu *pmu)
 	if (pmuctl_pmu_counters(pmu) &&
 	    !(ops->select && ops->write && ops->enable && ops->disable))
 		return false;
-	return !(pmu->general & pmu->fixed) &&
-	       width_is_valid(pmu, pmu->general, pmu->general_width) &&
-	       width_is_valid(pmu, pmu->fixed, pmu->fixed_width);
+	return !(pmu->general & pmu->fixed) && widths_are_valid(pmu);
 }
 
 static int find_conflict(const struct pmuctl_pmu *pmu)
@@ -84,20 +86,6 @@ static int find_conflict(const struct pmuctl_pmu *pmu)
 			return -EBUSY;
 	}
 	return 0;
-}
-
-static void init_bank(struct pmuctl_bank *bank, struct pmuctl_pmu *pmu)
-{
-	bank->pmu = pmu;
-	bank->held = !pmuctl_pmu_needs_claim(pmu);
-	INIT_LIST_HEAD(&bank->contexts);
-	for (u64 slots = pmuctl_pmu_counters(pmu); slots;) {
-		unsigned int slot = pmuctl_take_slot(&slots);
-		u8 width = pmu->fixed & BIT_ULL(slot) ? pmu->fixed_width :
-							pmu->general_width;
-
-		bank->slots[slot].mask = GENMASK_ULL(width - 1, 0);
-	}
 }
 
 int pmuctl_pmu_register(struct pmuctl_pmu *pmu)
@@ -120,10 +108,11 @@ int pmuctl_pmu_register(struct pmuctl_pmu *pmu)
 	if (!pmu->core.banks)
 		return -ENOMEM;
 	for_each_possible_cpu(cpu)
-		init_bank(per_cpu_ptr(pmu->core.banks, cpu), pmu);
+		pmuctl_bank_init(per_cpu_ptr(pmu->core.banks, cpu), pmu);
 
+	INIT_LIST_HEAD(&pmu->core.domains);
 	pmu->core.id = ++last_id;
-	list_add_tail(&pmu->core.registered, &pmuctl_pmus);
+	list_add_tail_rcu(&pmu->core.registered, &pmuctl_pmus);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(pmuctl_pmu_register);
@@ -132,7 +121,9 @@ void pmuctl_pmu_unregister(struct pmuctl_pmu *pmu)
 {
 	guard(mutex)(&pmuctl_registry_lock);
 	WARN_ON(pmu->core.nr_claims);
-	list_del(&pmu->core.registered);
+	list_del_rcu(&pmu->core.registered);
+	synchronize_rcu();
+	pmuctl_domains_free(pmu);
 	free_percpu(pmu->core.banks);
 }
 EXPORT_SYMBOL_GPL(pmuctl_pmu_unregister);

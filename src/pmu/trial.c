@@ -8,10 +8,10 @@
 #include <linux/smp.h>
 #include <uapi/linux/perf_event.h>
 
-#include "count/section.h"
-#include "count/wrap.h"
-#include "pmu/bank.h"
 #include "pmu/trial.h"
+#include "schedule/bank.h"
+#include "schedule/section.h"
+#include "schedule/wrap.h"
 
 #define PATIENCE_US	20
 

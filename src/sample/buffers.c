@@ -5,6 +5,7 @@
 
 #include "abi/refusal.h"
 #include "bounds.h"
+#include "count/monitor.h"
 #include "count/site.h"
 #include "sample/buffers.h"
 
@@ -63,6 +64,7 @@ void pmuctl_buffers_uncharge(struct pmuctl_monitor *monitor)
 
 int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
 {
+	const struct pmuctl_part *part;
 	unsigned long pages = 0;
 	unsigned int cpu;
 	int err;
@@ -85,6 +87,10 @@ int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *
 						cpu_to_node(cpu));
 		if (!site->ring)
 			return pmuctl_refuse(&config->refusal, PMUCTL_REASON_NO_MEMORY);
+		pmuctl_for_each_part(part, &monitor->request) {
+			if (part->sites[cpu])
+				part->sites[cpu]->ring = site->ring;
+		}
 	}
 	return 0;
 }
@@ -93,6 +99,12 @@ static struct pmuctl_ring *ring_of(const struct pmuctl_monitor *monitor,
 				   unsigned long cpu)
 {
 	return cpu < nr_cpu_ids && monitor->sites[cpu] ? monitor->sites[cpu]->ring : NULL;
+}
+
+void pmuctl_buffers_destroy(struct pmuctl_monitor *monitor)
+{
+	for (unsigned int cpu = 0; monitor->sites && cpu < nr_cpu_ids; cpu++)
+		pmuctl_ring_destroy(ring_of(monitor, cpu));
 }
 
 int pmuctl_buffers_map(struct pmuctl_monitor *monitor, struct vm_area_struct *vma)

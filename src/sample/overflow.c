@@ -5,8 +5,8 @@
  */
 #include <linux/export.h>
 
-#include "count/section.h"
 #include "sample/sampler.h"
+#include "schedule/section.h"
 
 DEFINE_PER_CPU(struct pmuctl_section, pmuctl_section);
 
@@ -15,6 +15,8 @@ static void serve(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place
 {
 	struct pmuctl_counter *counter;
 
+	if (unlikely(!(slots & bank->used)))
+		pmuctl_report_stray();
 	pmuctl_for_each_counter(counter, bank, slots & bank->used) {
 		pmuctl_counter_update(counter);
 		if (counter->sampler && pmuctl_sampler_is_due(counter->sampler))
@@ -56,6 +58,7 @@ void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters, struct pt_regs *r
 	struct pmuctl_bank *bank = this_cpu_ptr(pmu->core.banks);
 	struct pmuctl_place place = pmuctl_place_of(regs);
 
+	pmuctl_pmu_count(pmu, overflows);
 	if (unlikely(__this_cpu_read(pmuctl_section.entered))) {
 		defer(bank, counters, &place);
 		return;

@@ -5,8 +5,8 @@
 
 #include <uapi/linux/perf_event.h>
 
-#include "pmu/bank.h"
 #include "sample/ring.h"
+#include "schedule/bank.h"
 
 #define PMUCTL_SAMPLE_FIELDS (PMUCTL_SAMPLE_IP | PMUCTL_SAMPLE_TID | \
 			      PMUCTL_SAMPLE_TIME | PMUCTL_SAMPLE_CPU | \

@@ -6,12 +6,10 @@
 #include <asm/irq_regs.h>
 
 #include "compat/compat.h"
-#include "count/section.h"
 #include "count/site.h"
 #include "sample/sampler.h"
 #include "sample/throttle.h"
-
-#define TIMER_MODE	HRTIMER_MODE_REL_PINNED_HARD
+#include "schedule/section.h"
 
 /* In the middle of a switch, the site already belongs to the incoming task. */
 static struct task_struct *sampled_task(const struct pmuctl_sampler *sampler)
@@ -123,7 +121,7 @@ void pmuctl_sampler_unthrottle(struct pmuctl_sampler *sampler)
 void pmuctl_sampler_set_timer(struct pmuctl_sampler *sampler)
 {
 	if (!sampler->throttled)
-		hrtimer_start(&sampler->timer, pmuctl_sampler_distance(sampler), TIMER_MODE);
+		hrtimer_start(&sampler->timer, pmuctl_sampler_distance(sampler), PMUCTL_TIMER_MODE);
 }
 
 /* The timer decides that a sample is due: its clock and the count may drift. */
@@ -191,7 +189,7 @@ struct pmuctl_sampler *pmuctl_sampler_create(struct pmuctl_counter *counter,
 	sampler->stream.id = event->index + 1;
 	pmuctl_period_init(&sampler->period, length, least);
 	INIT_LIST_HEAD(&sampler->throttle_node);
-	hrtimer_setup(&sampler->timer, timer_expired, CLOCK_MONOTONIC, TIMER_MODE);
+	hrtimer_setup(&sampler->timer, timer_expired, CLOCK_MONOTONIC, PMUCTL_TIMER_MODE);
 	return sampler;
 }
 

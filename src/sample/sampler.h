@@ -5,9 +5,9 @@
 
 #include <linux/hrtimer.h>
 
-#include "count/counter.h"
 #include "sample/period.h"
 #include "sample/record.h"
+#include "schedule/counter.h"
 
 struct pmuctl_sampler {
 	struct pmuctl_counter *counter;

@@ -6,9 +6,9 @@
 #include <linux/timekeeping.h>
 
 #include "compat/compat.h"
-#include "count/section.h"
 #include "count/site.h"
 #include "sample/sideband.h"
+#include "schedule/section.h"
 
 struct task_body {
 	u32 pid, ppid;

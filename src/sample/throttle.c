@@ -10,9 +10,9 @@
 
 #include "bounds.h"
 #include "compat/compat.h"
-#include "count/section.h"
 #include "sample/sampler.h"
 #include "sample/throttle.h"
+#include "schedule/section.h"
 
 #define LEAST_CHARGE	(NSEC_PER_SEC / PMUCTL_MAX_SAMPLE_RATE)
 /* What seems to take longer was not our doing: a hypervisor's, say. */

@@ -9,6 +9,7 @@
 #include "abi/copy.h"
 #include "abi/refusal.h"
 #include "bounds.h"
+#include "pmu/statistics.h"
 #include "task/attach.h"
 #include "task/follow.h"
 
@@ -133,7 +134,7 @@ static int attach_found(struct attachment *attachment, struct task_struct *task,
 	case -ERANGE:
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_TASK_LIMIT, PMUCTL_MAX_TASKS);
 	case -E2BIG:
-		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BUSY_TASK, PMUCTL_MAX_EVENTS);
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BUSY_TASK, PMUCTL_MAX_TASK_EVENTS);
 	default:
 		return err;
 	}
@@ -176,6 +177,7 @@ static int attach_request(struct attachment *attachment, const struct pmuctl_tas
 
 static void follow_here(void *unused)
 {
+	pmuctl_count_ipi();
 	pmuctl_follow_current();
 }
 

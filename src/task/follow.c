@@ -2,21 +2,14 @@
 #include <linux/slab.h>
 
 #include "count/monitor.h"
-#include "count/section.h"
-#include "count/site.h"
 #include "sample/sideband.h"
+#include "task/cgroup.h"
 #include "task/follow.h"
+#include "task/roster.h"
 
-/* The sites that are present on a CPU for the sake of its task. */
-struct followed {
-	struct list_head sites;
-	u64 stamp;
-};
+static DEFINE_PER_CPU(struct pmuctl_roster, rosters);
 
-static DEFINE_PER_CPU(struct followed, followed);
-
-/* Lists the site after those that are there, and stamps it as wanted. */
-static void want_site(struct followed *here, struct pmuctl_member *member)
+static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member)
 {
 	struct pmuctl_monitor *monitor = member->monitor;
 	unsigned int cpu = smp_processor_id();
@@ -29,48 +22,38 @@ static void want_site(struct followed *here, struct pmuctl_member *member)
 		return;
 	}
 	site->task = member->task;
-	site->stamp = here->stamp;
-	if (list_empty(&site->followed))
-		list_add_tail(&site->followed, &here->sites);
+	pmuctl_roster_want(here, site);
 }
 
-/*
- * A site that both tasks want is left running. Since newcomers are last in the
- * list, those who depart have freed their counters by then.
- */
-static bool hand_over(struct followed *here, struct pmuctl_member *member)
+static bool hand_over(struct pmuctl_roster *here, struct pmuctl_member *member)
 {
 	unsigned int cpu = smp_processor_id();
-	struct pmuctl_site *site, *next;
 	bool migrated = false;
 
-	here->stamp++;
+	pmuctl_roster_begin(here);
 	for (; member; member = pmuctl_member_next(member)) {
 		migrated |= member->last_cpu != cpu && member->last_cpu < nr_cpu_ids;
 		member->last_cpu = cpu;
 		if (!pmuctl_member_awaits_exec(member))
 			want_site(here, member);
 	}
-
-	list_for_each_entry_safe(site, next, &here->sites, followed) {
-		if (site->stamp != here->stamp)
-			pmuctl_site_depart(site);
-		else if (!site->present)
-			pmuctl_site_arrive(site);
-	}
+	pmuctl_roster_apply(here);
 	return migrated;
 }
 
 bool pmuctl_follow_switch(struct task_struct *next)
 {
 	struct pmuctl_member *member = pmuctl_member_first(next);
-	struct followed *here = this_cpu_ptr(&followed);
-	bool migrated;
+	struct pmuctl_roster *here = this_cpu_ptr(&rosters);
+	bool new_cgroup = pmuctl_cgroup_differs(next), migrated;
 
-	if (!member && list_empty(&here->sites))
+	if (!member && list_empty(&here->sites) && !new_cgroup)
 		return false;
 
+	/* In one section, or a group that is about to leave could evict one that has come. */
 	pmuctl_section_enter();
+	if (new_cgroup)
+		pmuctl_cgroup_hand_over(next);
 	migrated = hand_over(here, member);
 	pmuctl_section_leave();
 	return migrated;
@@ -79,6 +62,13 @@ bool pmuctl_follow_switch(struct task_struct *next)
 void pmuctl_follow_current(void)
 {
 	guard(irqsave)();
+	pmuctl_follow_switch(current);
+}
+
+void pmuctl_follow_anew(void)
+{
+	guard(irqsave)();
+	pmuctl_cgroup_forget();
 	pmuctl_follow_switch(current);
 }
 
@@ -171,5 +161,5 @@ void pmuctl_follow_init(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
-		INIT_LIST_HEAD(&per_cpu(followed, cpu).sites);
+		INIT_LIST_HEAD(&per_cpu(rosters, cpu).sites);
 }

@@ -9,6 +9,8 @@
 bool pmuctl_follow_switch(struct task_struct *next);
 /* The running task's members have changed. */
 void pmuctl_follow_current(void);
+/* Its cgroup may have, or what is wanted of that on this CPU. */
+void pmuctl_follow_anew(void);
 
 /* These run in the task that does the deed. */
 void pmuctl_follow_fork(struct task_struct *child, bool is_thread);

@@ -3,12 +3,16 @@
 #include <linux/binfmts.h>
 #include <linux/kprobes.h>
 #include <linux/tracepoint.h>
+#ifdef CONFIG_CGROUPS
+#include <trace/events/cgroup.h>
+#endif
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
 
 #include "abi/refusal.h"
 #include "pmu/software.h"
 #include "sample/sideband.h"
+#include "task/cgroup.h"
 #include "task/follow.h"
 #include "task/hooks.h"
 
@@ -21,8 +25,16 @@ static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 
 static void on_migrate(void *unused, struct task_struct *task, int destination)
 {
-	if (task_cpu(task) != destination)
-		pmuctl_tally_migration(destination);
+	if (task_cpu(task) == destination)
+		return;
+	pmuctl_tally_migration(destination);
+	pmuctl_cgroup_task_migrates(task, destination);
+}
+
+static void on_cgroup(void *unused, struct cgroup *destination, const char *path,
+		      struct task_struct *task, bool whole_process)
+{
+	pmuctl_cgroup_task_moved(task, whole_process);
 }
 
 /* Unlike sched_process_fork, task_newtask sees io_uring's workers. */
@@ -74,6 +86,7 @@ static struct hook hooks[PMUCTL_NR_HOOKS] = {
 	[PMUCTL_HOOK_RENAME]	= { "task_rename", on_rename },
 	[PMUCTL_HOOK_EXEC]	= { "sched_process_exec", on_exec },
 	[PMUCTL_HOOK_EXIT]	= { "sched_process_exit", on_exit },
+	[PMUCTL_HOOK_CGROUP]	= { "cgroup_attach_task", on_cgroup },
 };
 
 static struct kprobe map_probe;
@@ -88,6 +101,9 @@ static void check_prototypes(void)
 	check_trace_callback_type_task_rename(on_rename);
 	check_trace_callback_type_sched_process_exec(on_exec);
 	check_trace_callback_type_sched_process_exit(on_exit);
+#ifdef CONFIG_CGROUPS
+	check_trace_callback_type_cgroup_attach_task(on_cgroup);
+#endif
 }
 
 static int place_hook(enum pmuctl_hook id)
@@ -177,6 +193,7 @@ int pmuctl_hooks_init(void)
 {
 	check_prototypes();
 	pmuctl_follow_init();
+	pmuctl_cgroup_init();
 	for (unsigned int id = 0; id < PMUCTL_NR_HOOKS; id++) {
 		if (hooks[id].name)
 			hooks[id].tracepoint = pmuctl_hooks_find_tracepoint(hooks[id].name);
@@ -187,4 +204,5 @@ int pmuctl_hooks_init(void)
 void pmuctl_hooks_exit(void)
 {
 	tracepoint_synchronize_unregister();
+	pmuctl_cgroup_exit();
 }

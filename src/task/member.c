@@ -47,7 +47,7 @@ static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *moni
 		}
 		load += unprivileged_events(other->monitor);
 	}
-	if (load > PMUCTL_MAX_EVENTS)
+	if (load > PMUCTL_MAX_TASK_EVENTS)
 		return -E2BIG;
 	if (members->nr == PMUCTL_MAX_TASKS)
 		return -ERANGE;

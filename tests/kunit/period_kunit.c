@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "bounds.h"
-#include "count/wrap.h"
+#include "schedule/wrap.h"
 #include "sample/period.h"
 #include "suite.h"
 

@@ -95,11 +95,11 @@ static void a_description_must_be_whole(struct kunit *test)
 	EXPECT_REFUSED(scope = PMUCTL_SCOPE_SYSTEM + 1, EINVAL);
 	EXPECT_REFUSED(general_width = 65, EINVAL);
 	EXPECT_REFUSED(fixed = 0x4, EINVAL);
-	/* With no interrupt, its 32 bits would wrap unseen. */
+	/* With no interrupt and no polling, its 32 bits would wrap unseen. */
 	EXPECT_REFUSED(flags = 0, EINVAL);
 }
 
-static void a_wider_scope_has_no_counters_and_says_when_it_wraps(struct kunit *test)
+static void a_wider_scope_has_no_interrupt_and_says_when_it_wraps(struct kunit *test)
 {
 	struct pmuctl_named_event event = { "energy", "Joules", 1, 1, 65536 };
 	struct pmuctl_pmu pmu = valid("fake");
@@ -109,11 +109,11 @@ static void a_wider_scope_has_no_counters_and_says_when_it_wraps(struct kunit *t
 	pmu.wrap_ms = 1000;
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
 	pmu.flags = 0;
-	pmu.general = 0;
 	pmu.events = &event;
 	pmu.nr_events = 1;
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), 0);
 	pmu.wrap_ms = 0;
+	pmu.general_width = 64;
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
 	pmu.value_width = 64;
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), 0);
@@ -130,7 +130,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(another_version_is_refused),
 	KUNIT_CASE(a_name_is_taken_until_it_is_given_up),
 	KUNIT_CASE(a_description_must_be_whole),
-	KUNIT_CASE(a_wider_scope_has_no_counters_and_says_when_it_wraps),
+	KUNIT_CASE(a_wider_scope_has_no_interrupt_and_says_when_it_wraps),
 	KUNIT_CASE(a_cpu_has_one_pmu_for_unnamed_events),
 	{}
 };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "count/counter.h"
 #include "sample/sampler.h"
+#include "schedule/counter.h"
 
 /* Arranges the next interrupt. What was counted since the last update is lost. */
 void pmuctl_counter_arm(struct pmuctl_counter *counter)
@@ -19,7 +19,7 @@ void pmuctl_counter_arm(struct pmuctl_counter *counter)
 	if (sampler)
 		distance = min(distance, pmuctl_sampler_distance(sampler));
 	counter->raw = pmuctl_wrap_preload(distance, counter->mask) & ~(u64)encoding->period_mask;
-	pmu->ops->write(pmu, counter->slot, counter->raw);
+	pmuctl_drive(pmu, write, counter->slot, counter->raw);
 }
 
 static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
@@ -41,18 +41,16 @@ static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank
 		slot->config = encoding->config;
 		slot->config1 = encoding->config1;
 	}
-	bank->pmu->ops->select(bank->pmu, counter->slot, encoding);
+	pmuctl_drive(bank->pmu, select, counter->slot, encoding);
 }
 
 /* The caller has chosen the slot, and enables it afterwards. */
 void pmuctl_counter_start(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
 {
-	if (pmuctl_counter_runs_freely(counter)) {
-		counter->mask = U64_MAX;
+	if (pmuctl_counter_runs_freely(counter))
 		counter->raw = pmuctl_counter_read_raw(counter);
-	} else {
+	else
 		occupy_slot(counter, bank);
-	}
 	if (counter->sampler)
 		pmuctl_sampler_start(counter->sampler);
 	pmuctl_counter_arm(counter);

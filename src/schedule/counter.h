@@ -4,11 +4,12 @@
 #define PMUCTL_COUNTER_H
 
 #include "count/plan.h"
-#include "count/wrap.h"
-#include "pmu/bank.h"
+#include "schedule/bank.h"
+#include "schedule/wrap.h"
 
 struct pmuctl_counter {
 	const struct pmuctl_planned *event;
+	struct pmuctl_bid *bid;
 	struct pmuctl_sampler *sampler;	/* NULL if it only counts */
 	u64 count;
 	u64 raw;			/* the register when count was right */
@@ -26,7 +27,7 @@ static inline u64 pmuctl_counter_read_raw(const struct pmuctl_counter *counter)
 {
 	const struct pmuctl_planned *event = counter->event;
 
-	return event->pmu->ops->read(event->pmu, counter->slot, &event->encoding);
+	return pmuctl_drive(event->pmu, read, counter->slot, &event->encoding);
 }
 
 static inline void pmuctl_counter_update(struct pmuctl_counter *counter)

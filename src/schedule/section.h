@@ -2,7 +2,7 @@
 /*
  * A CPU's banks, sites and rings are changed only by that CPU, in a section.
  * Interrupts are off there, and an overflow that comes as an NMI is put off
- * until the section ends. Sections do not nest.
+ * until the section ends, as is any rescheduling. Sections do not nest.
  */
 #ifndef PMUCTL_SECTION_H
 #define PMUCTL_SECTION_H
@@ -15,11 +15,13 @@
 struct pmuctl_section {
 	bool entered;
 	struct llist_head deferred;	/* banks with overflows that were put off */
+	struct pmuctl_bank *unsettled;	/* banks that are to be rescheduled */
 };
 
 DECLARE_PER_CPU(struct pmuctl_section, pmuctl_section);
 
 void pmuctl_overflow_catch_up(void);
+void pmuctl_schedule_settle(void);
 
 /* The barriers order a section against an NMI on the same CPU. */
 static inline void pmuctl_section_mark(bool entered)
@@ -37,6 +39,8 @@ static inline void pmuctl_section_enter(void)
 
 static inline void pmuctl_section_leave(void)
 {
+	if (unlikely(__this_cpu_read(pmuctl_section.unsettled)))
+		pmuctl_schedule_settle();
 	pmuctl_section_mark(false);
 	if (unlikely(!llist_empty(this_cpu_ptr(&pmuctl_section.deferred))))
 		pmuctl_overflow_catch_up();

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/cpu.h>
+
+#include "count/control.h"
+#include "count/visit.h"
+
+static bool is_present(const struct pmuctl_site *site)
+{
+	/* Pairs with the release in pmuctl_site_depart(). */
+	return smp_load_acquire(&site->present);
+}
+
+static bool is_followed(const struct pmuctl_site *site)
+{
+	return !site->domain &&
+	       (site->part->cgroup || site->monitor->request.target == PMUCTL_TARGET_TASKS);
+}
+
+/* One that is followed may be arriving just now. The others stay as they are. */
+static bool may_be_active(struct pmuctl_site *site)
+{
+	return is_followed(site) ? is_present(site) : pmuctl_site_is_active(site);
+}
+
+static bool needs_start(struct pmuctl_site *site)
+{
+	/* Its cgroup may have been running since before the monitor was made. */
+	if (site->part->cgroup)
+		return site->has_work && cpu_online(site->cpu);
+	return is_present(site);
+}
+
+static bool needs_snapshot(struct pmuctl_site *site)
+{
+	return !pmuctl_site_try_snapshot(site);
+}
+
+static bool forgive_evictions(struct pmuctl_site *site)
+{
+	struct pmuctl_context *context;
+
+	pmuctl_for_each_context_of(context, site)
+		WRITE_ONCE(context->epoch, context->epoch + 1 ?: 1);
+	return false;
+}
+
+static bool take_as_zero(struct pmuctl_site *site)
+{
+	memcpy(site->at_reset, site->latest, pmuctl_snapshot_size(site));
+	return false;
+}
+
+static const struct pmuctl_errand start = { needs_start, pmuctl_site_obey, .starts = true };
+static const struct pmuctl_errand stop = { may_be_active, pmuctl_site_obey };
+static const struct pmuctl_errand snapshot = { needs_snapshot, pmuctl_site_snapshot };
+static const struct pmuctl_errand forgive = { forgive_evictions };
+static const struct pmuctl_errand zero = { take_as_zero };
+
+static void announce(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
+		     const struct pmuctl_errand *errand)
+{
+	/* Pairs with the barrier in pmuctl_site_arrive(). */
+	smp_mb();
+	pmuctl_visit(monitor, cpus, errand);
+}
+
+void pmuctl_control_start(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
+{
+	cpus_read_lock();
+	if (monitor->request.has_pinned) {
+		pmuctl_visit(monitor, cpus, &forgive);
+		cpumask_copy(monitor->changed, cpus);
+	} else {
+		cpumask_andnot(monitor->changed, cpus, monitor->started);
+	}
+	cpumask_or(monitor->started, monitor->started, cpus);
+	announce(monitor, monitor->changed, &start);
+	cpus_read_unlock();
+}
+
+void pmuctl_control_stop(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
+{
+	cpus_read_lock();
+	cpumask_and(monitor->changed, cpus, monitor->started);
+	cpumask_andnot(monitor->started, monitor->started, cpus);
+	announce(monitor, monitor->changed, &stop);
+	cpus_read_unlock();
+}
+
+void pmuctl_control_close(struct pmuctl_monitor *monitor)
+{
+	cpus_read_lock();
+	WRITE_ONCE(monitor->closing, true);
+	announce(monitor, monitor->request.cpus, &stop);
+	cpus_read_unlock();
+}
+
+void pmuctl_control_snapshot(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
+{
+	cpus_read_lock();
+	pmuctl_visit(monitor, cpus, &snapshot);
+	cpus_read_unlock();
+}
+
+void pmuctl_control_reset(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
+{
+	cpus_read_lock();
+	pmuctl_visit(monitor, cpus, &snapshot);
+	pmuctl_visit(monitor, cpus, &zero);
+	cpus_read_unlock();
+}
