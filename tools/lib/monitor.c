@@ -8,26 +8,28 @@
 
 #include "internal.h"
 
+static int make_sets(struct pmuctl_monitor *monitor, uint32_t nr_cpus)
+{
+	monitor->nr_cpus = nr_cpus;
+	monitor->set_size = CPU_ALLOC_SIZE(nr_cpus);
+	monitor->cpus = malloc(monitor->set_size);
+	monitor->isolated = calloc(1, monitor->set_size);
+	if (!monitor->cpus || !monitor->isolated)
+		return -ENOMEM;
+	memset(monitor->cpus, 0xff, monitor->set_size);
+	return 0;
+}
+
 static int shake_hands(struct pmuctl_monitor *monitor)
 {
 	struct pmuctl_info info = { .size = sizeof(info) };
 
 	if (pmuctl_get_info(monitor, &info) || info.magic != PMUCTL_MAGIC)
 		return -ENOTTY;
+	if (info.abi_version != PMUCTL_ABI_VERSION)
+		return -EPROTO;
 	monitor->rights = info.rights;
-	monitor->nr_cpus = info.nr_cpus;
-	return info.abi_version == PMUCTL_ABI_VERSION && info.nr_cpus ? 0 : -EPROTO;
-}
-
-static int make_sets(struct pmuctl_monitor *monitor)
-{
-	monitor->set_size = CPU_ALLOC_SIZE(monitor->nr_cpus);
-	monitor->cpus = calloc(1, monitor->set_size);
-	monitor->isolated = calloc(1, monitor->set_size);
-	if (!monitor->cpus || !monitor->isolated)
-		return -ENOMEM;
-	memset(monitor->cpus, 0xff, monitor->set_size);
-	return 0;
+	return make_sets(monitor, info.nr_cpus);
 }
 
 int pmuctl_open(struct pmuctl_monitor **monitor)
@@ -39,8 +41,6 @@ int pmuctl_open(struct pmuctl_monitor **monitor)
 		return -ENOMEM;
 	opened->fd = open(PMUCTL_DEVICE, O_RDWR | O_CLOEXEC);
 	err = opened->fd < 0 ? -errno : shake_hands(opened);
-	if (!err)
-		err = make_sets(opened);
 	if (err) {
 		pmuctl_close(opened);
 		return err;
