@@ -8,9 +8,11 @@
 
 #define SEED 20240607
 
-/* Makes a module of an array of cases. */
-#define PMUCTL_SUITE(title, cases)						\
-	static struct kunit_suite suite = { .name = "pmuctl-" title, .test_cases = cases }; \
+/* Makes a module of an array of cases, and of any other fields of their suite. */
+#define PMUCTL_SUITE(title, cases, ...)						\
+	static struct kunit_suite suite = {					\
+		.name = "pmuctl-" title, .test_cases = cases, __VA_ARGS__	\
+	};									\
 	kunit_test_suite(suite);						\
 	MODULE_DESCRIPTION("Tests of pmuctl: " title);				\
 	MODULE_IMPORT_NS(EXPORTED_FOR_KUNIT_TESTING);				\

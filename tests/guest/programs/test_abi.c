@@ -57,7 +57,7 @@ static void bad_requests_are_refused(void **state)
 	REFUSED(config.target = 0, EINVAL, MALFORMED, -1);
 	REFUSED(config.sample_fields = PERF_SAMPLE_RAW, EINVAL, MALFORMED, -1);
 	REFUSED(config.nr_events = 0, ERANGE, EVENT_LIMIT, -1);
-	REFUSED(config.nr_events = 4097, ERANGE, EVENT_LIMIT, -1);
+	REFUSED(config.nr_events = 16385, ERANGE, EVENT_LIMIT, -1);
 	REFUSED((config.cpus = (uintptr_t)&none, config.cpus_size = 1), ENXIO, NO_CPUS, -1);
 	REFUSED((config.cpus = (uintptr_t)&third, config.cpus_size = 1), ENXIO, BAD_CPU, -1);
 	assert_int_equal(config.refusal.detail, 2);
@@ -65,6 +65,10 @@ static void bad_requests_are_refused(void **state)
 	REFUSED(config.ring_pages = 3, EINVAL, BAD_RING, -1);
 	REFUSED(config.ring_pages = 1 << 18, ENOMEM, RING_MEMORY, -1);
 	REFUSED(config.watermark = PAGE / 2 + 1, EINVAL, BAD_WATERMARK, -1);
+	REFUSED(config.reserved = 1, EINVAL, MALFORMED, -1);
+	REFUSED(config.rotation_us = 999, ERANGE, BAD_ROTATION, -1);
+	assert_int_equal(config.refusal.detail, 1000);
+	REFUSED(config.rotation_us = 60000001, ERANGE, BAD_ROTATION, -1);
 	REFUSED(config.events = 8, EFAULT, NONE, -1);
 	REFUSED(config.event_size--, EINVAL, NONE, -1);
 
@@ -95,6 +99,27 @@ static void bad_events_are_refused(void **state)
 	REFUSED(events[1].period = UINT64_MAX, ERANGE, LONG_PERIOD, 1);
 	REFUSED(events[0].flags = PMUCTL_EVENT_FREQUENCY, ERANGE, BAD_FREQUENCY, 0);
 	REFUSED(events[1].flags = PMUCTL_EVENT_FREQUENCY, ERANGE, BAD_FREQUENCY, 1);
+}
+
+static void limit_to(const char *directory, uint32_t flags)
+{
+	config.target = PMUCTL_TARGET_CPUS;
+	events[1].flags = PMUCTL_EVENT_CGROUP | flags;
+	events[1].cgroup_fd = open(directory, O_RDONLY);
+}
+
+static void bad_cgroups_are_refused(void **state)
+{
+	struct pmuctl_monitor *monitor = open_monitor();
+
+	REFUSED(limit_to("/tmp", 0), EBADF, BAD_CGROUP, 1);
+	REFUSED(limit_to("/sys/fs/cgroup/cgroup.procs", 0), EBADF, BAD_CGROUP, 1);
+	REFUSED(limit_to("/missing", 0), EBADF, BAD_CGROUP, 1);
+	REFUSED(limit_to("/sys/fs/cgroup", PMUCTL_EVENT_GROUPED), EINVAL, MALFORMED, 1);
+	REFUSED((limit_to("/sys/fs/cgroup", 0), config.target = PMUCTL_TARGET_TASKS),
+		EINVAL, MALFORMED, 1);
+	config.target = PMUCTL_TARGET_CPUS;
+	assert_int_equal(pmuctl_configure(monitor, &config), 0);
 }
 
 static void bad_tasks_are_refused(void **state)
@@ -219,6 +244,12 @@ static void structures_can_grow(void **state)
 					    sizeof(values[0])), 1);
 	assert_int_equal(values[1].value.state, PMUCTL_STATE_EXACT);
 	assert_int_equal(values[1].future, 0);
+
+	/* The second short value ends before the second long one's times. */
+	values[1].value.row = 7;
+	assert_int_equal(pmuctl_read_values(monitor, PMUCTL_ROWS_TOTAL, &values[0].value, 2,
+					    offsetof(struct pmuctl_value, estimate)), 1);
+	assert_int_equal(values[1].value.row, 7);
 }
 
 static void calls_out_of_turn_are_errors(void **state)
@@ -236,7 +267,7 @@ static void calls_out_of_turn_are_errors(void **state)
 
 	make_valid();
 	monitor = watch_self(config, 0);
-	assert_int_equal(call(monitor, PMUCTL_IOC_STOP, values), EINVAL);
+	assert_int_equal(call(monitor, PMUCTL_IOC_STOP, &(struct pmuctl_selection){}), EINVAL);
 	assert_int_equal(pmuctl_read_values(monitor, 0, values, 1, sizeof(*values)), -ENOSPC);
 	assert_int_equal(pmuctl_read_values(monitor, 9, values, 2, sizeof(*values)), -EINVAL);
 	assert_int_equal(pmuctl_read_ledgers(monitor, ledgers, 2, sizeof(*ledgers)), -EBUSY);
@@ -307,6 +338,53 @@ static void rows_by_cpu_show_where_a_task_ran(void **state)
 	assert_int_equal(value_of(elsewhere, 1).state, PMUCTL_STATE_NEVER_SCHEDULED);
 }
 
+static int call_on(struct pmuctl_monitor *monitor, unsigned long command, uint8_t cpus)
+{
+	struct pmuctl_selection selection = { sizeof(selection), 1, (uintptr_t)&cpus };
+
+	return call(monitor, command, &selection);
+}
+
+static struct pmuctl_value value_on(struct pmuctl_monitor *monitor, uint8_t cpus, uint32_t flags)
+{
+	struct pmuctl_value value;
+	struct pmuctl_read request = {
+		sizeof(request), PMUCTL_ROWS_BY_CPU, (uintptr_t)&value, 1, sizeof(value),
+		(uintptr_t)&cpus, 1, flags
+	};
+
+	assert_int_equal(call(monitor, PMUCTL_IOC_READ, &request), 0);
+	assert_int_equal(1 << value.row, cpus);
+	return value;
+}
+
+static void a_selection_acts_on_its_cpus_alone(void **state)
+{
+	struct pmuctl_monitor *monitor;
+	uint64_t before;
+
+	make_valid();
+	config = config_for(events, 1);
+	config.target = PMUCTL_TARGET_CPUS;
+	monitor = configure(&config);
+	assert_int_equal(call_on(monitor, PMUCTL_IOC_START, 0xfc), ENXIO);
+	assert_int_equal(call_on(monitor, PMUCTL_IOC_START, 0xfe), 0);
+	assert_int_equal(value_on(monitor, 1, 0).state, PMUCTL_STATE_NEVER_SCHEDULED);
+
+	before = value_on(monitor, 2, 0).count;
+	assert_int_equal(call_on(monitor, PMUCTL_IOC_SNAPSHOT, 1), 0);
+	assert_int_equal(value_on(monitor, 2, PMUCTL_READ_SNAPSHOT).count, before);
+	assert_int_equal(call_on(monitor, PMUCTL_IOC_SNAPSHOT, 2), 0);
+	assert_true(value_on(monitor, 2, PMUCTL_READ_SNAPSHOT).count > before);
+
+	pmuctl_start(monitor);
+	assert_int_equal(call_on(monitor, PMUCTL_IOC_STOP, 2), 0);
+	before = value_on(monitor, 2, 0).count;
+	assert_int_equal(call_on(monitor, PMUCTL_IOC_RESET, 1), 0);
+	assert_int_equal(value_on(monitor, 2, 0).count, before);
+	assert_int_equal(value_on(monitor, 1, 0).state, PMUCTL_STATE_EXACT);
+}
+
 static void poll_hangs_up_when_the_tasks_are_gone(void **state)
 {
 	pid_t child = fork_spinner(1000000);
@@ -330,6 +408,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(bad_requests_are_refused),
 		TEST(bad_events_are_refused),
+		TEST(bad_cgroups_are_refused),
 		TEST(bad_tasks_are_refused),
 		TEST(only_the_right_proof_will_do),
 		TEST(a_task_takes_only_so_many_unprivileged_events),
@@ -338,6 +417,7 @@ int main(void)
 		TEST(the_first_monitor_claims_and_the_last_gives_back),
 		TEST(an_optional_event_reads_as_unsupported),
 		TEST(rows_by_cpu_show_where_a_task_ran),
+		TEST(a_selection_acts_on_its_cpus_alone),
 		TEST(poll_hangs_up_when_the_tasks_are_gone),
 	};
 
