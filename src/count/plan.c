@@ -103,9 +103,10 @@ static bool assign_homes(struct pmuctl_plan *plan, struct pmuctl_group *group, u
 /* Beside the groups before it if there is room, and else on its own. */
 static bool place_group(struct pmuctl_plan *plan, struct pmuctl_group *group, u32 flags)
 {
+	u64 taken = flags & PMUCTL_EVENT_EXCLUSIVE ? 0 : plan->homes;
 	u64 all = pmuctl_pmu_counters(plan->pmu);
 
-	if (!assign_homes(plan, group, all & ~plan->homes) && !assign_homes(plan, group, all))
+	if (!assign_homes(plan, group, all & ~taken) && !assign_homes(plan, group, all))
 		return false;
 
 	group->nr_slots = hweight64(group->homes);

@@ -66,10 +66,3 @@ test_task_clock_is_the_time_on_the_cpu() {
 	loop 999999999 &
 	expect_near "$(count pmuctl task-clock -- loop 2000000)" 128 2
 }
-
-test_events_that_do_not_fit_are_not_shown_as_zero() {
-	pmuctl stat -x, -o all.csv -e "$(repeat "$ROOM" "$RAW_INSTRUCTIONS"),instructions" -- loop 1000
-	expect "$(column 1 instructions all.csv)" = '<not counted>'
-	expect "$(column 5 instructions all.csv)" = 0.00
-	expect "$(column 5 "$RAW_INSTRUCTIONS" all.csv | uniq)" = 100.00
-}

@@ -3,12 +3,13 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/wait.h>
 
 #include "support.h"
 
 #define MAX_OPEN	16
-#define MAX_VALUES	16
+#define MAX_VALUES	32
 
 #ifdef __aarch64__
 #define COUNT_DOWN	"subs %0, %0, #1; b.ne 1b"
@@ -121,6 +122,43 @@ uint64_t peek(const char *name)
 	assert_true(read(file, text, sizeof(text) - 1) > 0);
 	close(file);
 	return strtoull(text, NULL, 10);
+}
+
+void write_file(const char *path, const char *text)
+{
+	int file = open(path, O_WRONLY);
+
+	assert_return_code(write(file, text, strlen(text)), errno);
+	close(file);
+}
+
+uint64_t statistic(const char *table, const char *column, const char *pmu)
+{
+	char text[64], heading[64], line[128];
+	uint64_t sum = 0;
+	FILE *file;
+
+	snprintf(text, sizeof(text), "/sys/kernel/debug/pmuctl/%s", table);
+	file = fopen(text, "r");
+	assert_non_null(file);
+	assert_non_null(fgets(heading, sizeof(heading), file));
+	assert_non_null(strstr(heading, column));
+	snprintf(text, sizeof(text), " %s ", pmu ?: "");
+
+	while (fgets(line, sizeof(line), file)) {
+		const char *name = heading, *cell = line;
+
+		for (; name != strstr(heading, column); name = strchr(name, ' ') + 1)
+			cell = strchr(cell, ' ') + 1;
+		sum += !pmu || strstr(line, text) ? strtoull(cell, NULL, 10) : 0;
+	}
+	fclose(file);
+	return sum;
+}
+
+uint32_t room(void)
+{
+	return strtoul(getenv("ROOM") ?: "", NULL, 10);
 }
 
 __attribute__((noinline)) void spin(uint64_t turns)

@@ -44,6 +44,12 @@ struct pmuctl_value value_of(struct pmuctl_monitor *monitor, uint32_t index);
 void poke(const char *name, uint64_t value);
 uint64_t peek(const char *name);
 
+void write_file(const char *path, const char *text);
+/* A column of a table in debugfs, summed over the CPUs: for one PMU, or for all if it is NULL. */
+uint64_t statistic(const char *table, const char *column, const char *pmu);
+/* The number of counters that can count instructions. */
+uint32_t room(void);
+
 void spin(uint64_t turns);
 void pin_to(int cpu);
 /* The child runs that many turns once it is released, and exits. */

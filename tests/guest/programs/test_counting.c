@@ -163,7 +163,7 @@ static void a_group_waits_whole_and_says_for_how_long(void **state)
 		instructions, instructions, SOFTWARE(TASK_CLOCK),
 	};
 	/* All but one of the counters that can count instructions. */
-	struct pmuctl_config config = config_for(hog, strtoul(getenv("ROOM") ?: "", NULL, 10) - 1);
+	struct pmuctl_config config = config_for(hog, room() - 1);
 	struct pmuctl_monitor *first, *second;
 	struct pmuctl_value value;
 

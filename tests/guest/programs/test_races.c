@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Monitors that come and go while their tasks do. The debug kernel is the judge too. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "support.h"
 
 #define NR_ROUNDS	150
 #define NR_CHURNERS	2
+#define CGROUP		"/sys/fs/cgroup/races"
 
 static void *live_briefly(void *unused)
 {
@@ -19,10 +22,11 @@ static void *live_briefly(void *unused)
 
 static _Noreturn void churn(void)
 {
-	for (;;) {
+	for (bool inside = true;; inside = !inside) {
 		pthread_t thread;
 
 		pthread_create(&thread, NULL, live_briefly, NULL);
+		write_file(inside ? CGROUP "/cgroup.procs" : CGROUP "/../cgroup.procs", "0");
 		if (!fork()) {
 			execlp("loop", "loop", "1000", NULL);
 			_exit(1);
@@ -32,9 +36,21 @@ static _Noreturn void churn(void)
 	}
 }
 
-static struct pmuctl_monitor *open_random(unsigned int *seed, const pid_t *churners)
+static void vary(struct pmuctl_event *events, uint32_t nr, int cgroup, unsigned int *seed)
 {
-	const struct pmuctl_event events[] = {
+	for (uint32_t i = 0; i < nr; i++) {
+		if (!(events[i].flags & PMUCTL_EVENT_GROUPED)) {
+			events[i].flags |= rand_r(seed) % 6 ? 0 : PMUCTL_EVENT_PINNED;
+			events[i].flags |= rand_r(seed) % 12 ? 0 : PMUCTL_EVENT_EXCLUSIVE;
+		}
+		events[i].flags |= cgroup ? PMUCTL_EVENT_CGROUP : 0;
+		events[i].cgroup_fd = cgroup;
+	}
+}
+
+static struct pmuctl_monitor *open_random(unsigned int *seed, const pid_t *churners, int cgroup)
+{
+	struct pmuctl_event events[] = {
 		HARDWARE(CPU_CYCLES, .period = 200000),
 		SOFTWARE(CPU_CLOCK, .period = 1000000),
 		SOFTWARE(PAGE_FAULTS, .flags = PMUCTL_EVENT_GROUPED),
@@ -46,7 +62,9 @@ static struct pmuctl_monitor *open_random(unsigned int *seed, const pid_t *churn
 	config.ring_pages = 1;
 	config.flags = rand_r(seed) % 2 ? PMUCTL_CONFIG_SIDEBAND : 0;
 	config.sample_fields = PMUCTL_SAMPLE_IP | PMUCTL_SAMPLE_TID;
-	config.target = rand_r(seed) % 4 ? PMUCTL_TARGET_TASKS : PMUCTL_TARGET_CPUS;
+	config.target = rand_r(seed) % 2 ? PMUCTL_TARGET_TASKS : PMUCTL_TARGET_CPUS;
+	vary(events, config.nr_events,
+	     config.target == PMUCTL_TARGET_CPUS && rand_r(seed) % 2 ? cgroup : 0, seed);
 	monitor = configure(&config);
 	pmuctl_start(monitor);
 	for (int i = 0; config.target == PMUCTL_TARGET_TASKS && i < NR_CHURNERS; i++)
@@ -72,7 +90,10 @@ static void counts_never_go_back_amid_forks_and_closes(void **state)
 	struct pmuctl_monitor *monitors[3] = {};
 	pid_t churners[NR_CHURNERS];
 	unsigned int seed = SEED;
+	int cgroup;
 
+	assert_return_code(mkdir(CGROUP, 0700), errno);
+	cgroup = open(CGROUP, O_RDONLY);
 	for (int i = 0; i < NR_CHURNERS; i++) {
 		churners[i] = fork();
 		if (!churners[i])
@@ -82,7 +103,7 @@ static void counts_never_go_back_amid_forks_and_closes(void **state)
 		size_t victim = rand_r(&seed) % ARRAY_SIZE(monitors);
 
 		close_monitor(monitors[victim]);
-		monitors[victim] = open_random(&seed, churners);
+		monitors[victim] = open_random(&seed, churners, cgroup);
 		for (size_t i = 0; i < ARRAY_SIZE(monitors); i++) {
 			if (monitors[i])
 				prod(monitors[i], &seed);
@@ -92,6 +113,9 @@ static void counts_never_go_back_amid_forks_and_closes(void **state)
 		kill(churners[i], SIGKILL);
 		waitpid(churners[i], NULL, 0);
 	}
+	/* The monitors outlive it. A churner's last child may still be inside. */
+	while (rmdir(CGROUP))
+		assert_int_equal(errno, EBUSY);
 }
 
 int main(void)
