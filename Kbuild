@@ -14,8 +14,10 @@ pmuctl-y += $(addprefix src/sample/, buffers.o overflow.o period.o record.o \
 	      ring.o sampler.o sideband.o throttle.o)
 pmuctl-y += $(addprefix src/task/, attach.o follow.o hooks.o member.o pool.o)
 pmuctl-$(CONFIG_CGROUPS) += src/task/cgroup.o
-ifeq ($(CONFIG_ARM64)$(CONFIG_ARM_PMU),yy)
-pmuctl-y += $(addprefix src/arch/arm64/, classes.o events.o lease.o pmuv3.o)
+ifeq ($(CONFIG_ARM64),y)
+pmuctl-y += $(addprefix src/arch/arm64/, arch.o classes.o events.o platform.o \
+	      pmuv3.o wiring.o)
+pmuctl-$(CONFIG_ARM_PMUV3) += src/arch/arm64/lease.o
 else ifeq ($(CONFIG_X86_64)$(CONFIG_X86_LOCAL_APIC),yy)
 pmuctl-y += $(addprefix src/arch/x86/, amd.o claim.o classes.o counters.o \
 	      cpuid.o events.o intel.o intel_cores.o nmi.o rapl.o registers.o \

@@ -123,6 +123,24 @@ static void mixed_cores_offer_what_all_of_them_have(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, model.long_counters);
 }
 
+static void a_late_core_must_have_all_that_is_offered(struct kunit *test)
+{
+	const struct pmuv3_model offered = { { 0x30, 0x0c }, 0xffff, 4, true };
+	const struct pmuv3_model more = { { 0x31, 0x0d }, 0xffff, 6, true };
+	static const struct pmuv3_model less[] = {
+		{ { 0x21, 0x0c }, 0xffff, 4, true },
+		{ { 0x30, 0x09 }, 0xffff, 4, true },
+		{ { 0x30, 0x0c }, 0x03ff, 4, true },
+		{ { 0x30, 0x0c }, 0xffff, 3, true },
+		{ { 0x30, 0x0c }, 0xffff, 4, false },
+	};
+
+	KUNIT_EXPECT_TRUE(test, pmuctl_pmuv3_includes(&offered, &offered));
+	KUNIT_EXPECT_TRUE(test, pmuctl_pmuv3_includes(&more, &offered));
+	for (int i = 0; i < ARRAY_SIZE(less); i++)
+		KUNIT_EXPECT_FALSE_MSG(test, pmuctl_pmuv3_includes(&less[i], &offered), "%d", i);
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(generic_events_have_their_numbers),
 	KUNIT_CASE(cache_events_have_their_numbers),
@@ -131,6 +149,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(only_cycles_may_use_the_cycle_counter),
 	KUNIT_CASE(modes_set_the_filter_bits),
 	KUNIT_CASE(mixed_cores_offer_what_all_of_them_have),
+	KUNIT_CASE(a_late_core_must_have_all_that_is_offered),
 	{}
 };
 

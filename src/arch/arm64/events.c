@@ -115,3 +115,11 @@ void pmuctl_pmuv3_intersect(struct pmuv3_model *model, const struct pmuv3_model 
 	model->long_counters &= other->long_counters;
 }
 EXPORT_SYMBOL_IF_KUNIT(pmuctl_pmuv3_intersect);
+
+bool pmuctl_pmuv3_includes(const struct pmuv3_model *model, const struct pmuv3_model *other)
+{
+	return !(other->pmceid[0] & ~model->pmceid[0]) && !(other->pmceid[1] & ~model->pmceid[1]) &&
+	       model->last_event >= other->last_event && model->nr_counters >= other->nr_counters &&
+	       model->long_counters >= other->long_counters;
+}
+EXPORT_SYMBOL_IF_KUNIT(pmuctl_pmuv3_includes);

@@ -16,6 +16,8 @@ struct pmuv3_model {
 
 /* Leaves only what the other model has too. */
 void pmuctl_pmuv3_intersect(struct pmuv3_model *model, const struct pmuv3_model *other);
+/* Whether the model has all that the other has. */
+bool pmuctl_pmuv3_includes(const struct pmuv3_model *model, const struct pmuv3_model *other);
 /* The encoding's config is the value for PMEVTYPER. */
 enum pmuctl_reason pmuctl_pmuv3_encode(const struct pmuv3_model *model,
 				       const struct pmuctl_event *event,

@@ -7,41 +7,77 @@
  * PMU for the lease's sake, so we stand in for those operations, and for the
  * interrupt handler.
  */
-#include <linux/cpu_pm.h>
+#include <linux/perf/arm_pmu.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
 
 #include "arch/arm64/lease.h"
 #include "pmu/perf.h"
 
+/* The built-in driver's operations that touch the PMU's registers. */
+struct builtin_ops {
+	irqreturn_t (*handle_irq)(struct arm_pmu *pmu);
+	void (*enable)(struct perf_event *event);
+	void (*disable)(struct perf_event *event);
+	int (*get_event_idx)(struct pmu_hw_events *hw_events, struct perf_event *event);
+	u64 (*read_counter)(struct perf_event *event);
+	void (*write_counter)(struct perf_event *event, u64 value);
+	void (*start)(struct arm_pmu *pmu);
+	void (*stop)(struct arm_pmu *pmu);
+	void (*reset)(void *pmu);
+};
+
+/* The built-in driver of one class. */
+struct lender {
+	struct list_head node;
+	struct pmuv3_class *class;
+	struct arm_pmu *builtin;
+	struct builtin_ops ops;
+	unsigned int nr_leases;
+};
+
 struct lease {
-	struct pmuv3_class *class;	/* set while we own the registers */
+	struct pmuctl_pmu *pmu;		/* set while we own the registers */
 	struct perf_event *event;
 	struct pmuv3_registers found;
 };
 
+/* It only grows, with hotplug held off, so the stand-ins read it with no lock. */
+static LIST_HEAD(lenders);
 static struct lease __percpu *leases;
 
-/* The built-in driver calls with interrupts off, but for get_event_idx. */
-static struct pmuv3_class *holder(void)
+static struct lender *lender_of(const struct pmuctl_pmu *pmu)
 {
-	return this_cpu_ptr(leases)->class;
+	return pmuv3_class_of(pmu)->method_data;
 }
 
-static const struct pmuv3_builtin_ops *ops_of(const struct pmu *pmu)
+static struct lender *find_lender(const struct pmu *pmu)
 {
-	struct pmuv3_class *class;
+	struct lender *lender;
 
-	list_for_each_entry(class, &pmuctl_pmuv3_classes, node) {
-		if (&class->builtin->pmu == pmu)
-			break;
+	list_for_each_entry_lockless(lender, &lenders, node) {
+		if (&lender->builtin->pmu == pmu)
+			return lender;
 	}
-	return &class->builtin_ops;
+	return NULL;
+}
+
+/* The built-in driver calls with interrupts off, but for get_event_idx. */
+static struct pmuctl_pmu *holder(void)
+{
+	return this_cpu_ptr(leases)->pmu;
+}
+
+static const struct builtin_ops *ops_of(const struct pmu *pmu)
+{
+	return &find_lender(pmu)->ops;
 }
 
 static irqreturn_t stand_in_handle_irq(struct arm_pmu *pmu)
 {
-	struct pmuv3_class *class = holder();
+	struct pmuctl_pmu *ours = holder();
 
-	return class ? pmuctl_pmuv3_interrupt(&class->pmu) : ops_of(&pmu->pmu)->handle_irq(pmu);
+	return ours ? pmuctl_pmuv3_interrupt(ours) : ops_of(&pmu->pmu)->handle_irq(pmu);
 }
 
 static void stand_in_enable(struct perf_event *event)
@@ -100,7 +136,7 @@ static void stand_in_reset(void *data)
 		ops_of(&pmu->pmu)->reset(pmu);
 }
 
-static const struct pmuv3_builtin_ops stand_ins = {
+static const struct builtin_ops stand_ins = {
 	.handle_irq	= stand_in_handle_irq,
 	.enable		= stand_in_enable,
 	.disable	= stand_in_disable,
@@ -112,7 +148,7 @@ static const struct pmuv3_builtin_ops stand_ins = {
 	.reset		= stand_in_reset,
 };
 
-/* Between struct arm_pmu and struct pmuv3_builtin_ops, either way. */
+/* Between struct arm_pmu and struct builtin_ops, either way. */
 #define COPY_OPS(destination, source) do {			\
 	typeof(destination) to = (destination);			\
 	typeof(source) from = (source);				\
@@ -128,65 +164,49 @@ static const struct pmuv3_builtin_ops stand_ins = {
 	WRITE_ONCE(to->reset, from->reset);			\
 } while (0)
 
-static void get_stand_ins(struct pmuv3_class *class)
+static void get_stand_ins(struct lender *lender)
 {
-	if (class->nr_leases++)
+	if (lender->nr_leases++)
 		return;
-	COPY_OPS(&class->builtin_ops, class->builtin);
+	COPY_OPS(&lender->ops, lender->builtin);
 	/* Another CPU may enter a stand-in at once, and pass the call on. */
 	kick_all_cpus_sync();
-	COPY_OPS(class->builtin, &stand_ins);
+	COPY_OPS(lender->builtin, &stand_ins);
 }
 
-static void put_stand_ins(struct pmuv3_class *class)
+static void put_stand_ins(struct lender *lender)
 {
-	if (!--class->nr_leases)
-		COPY_OPS(class->builtin, &class->builtin_ops);
+	if (!--lender->nr_leases)
+		COPY_OPS(lender->builtin, &lender->ops);
 }
 
-static void take_registers(void *data)
+static void take_registers(void *pmu)
 {
 	struct lease *lease = this_cpu_ptr(leases);
-	struct pmuv3_class *class = data;
 
-	if (!bitmap_empty(this_cpu_ptr(class->builtin->hw_events)->used_mask,
+	if (!bitmap_empty(this_cpu_ptr(lender_of(pmu)->builtin->hw_events)->used_mask,
 			  ARMPMU_MAX_HWEVENTS))
 		return;
-	pmuctl_pmuv3_save(&class->pmu, &lease->found);
-	pmuctl_pmuv3_reset(&class->pmu);
-	lease->class = class;
+	pmuctl_pmuv3_take(pmu, &lease->found);
+	lease->pmu = pmu;
 }
 
-static void return_registers(void *unused)
+static void return_registers(void *pmu)
 {
 	struct lease *lease = this_cpu_ptr(leases);
 
-	pmuctl_pmuv3_restore(&lease->class->pmu, &lease->found);
-	lease->class = NULL;
+	pmuctl_pmuv3_restore(pmu, &lease->found);
+	lease->pmu = NULL;
 }
 
-/* An event that is never enabled leads to its driver, and claims nothing. */
-struct arm_pmu *pmuctl_lease_find_builtin(unsigned int cpu)
+static int claim_cpu(struct pmuctl_pmu *pmu, unsigned int cpu)
 {
-	struct perf_event *event = pmuctl_perf_probe(cpu);
-	struct arm_pmu *builtin;
-
-	if (IS_ERR(event))
-		return NULL;
-	builtin = to_arm_pmu(event->pmu);
-	perf_event_release_kernel(event);
-	return builtin;
-}
-
-int pmuctl_lease_take(struct pmuctl_pmu *pmu, unsigned int cpu)
-{
-	struct pmuv3_class *class = pmuv3_class_of(pmu);
 	struct lease *lease = per_cpu_ptr(leases, cpu);
 	int err = -EBUSY;
 
-	get_stand_ins(class);
-	smp_call_function_single(cpu, take_registers, class, true);
-	if (!lease->class)
+	get_stand_ins(lender_of(pmu));
+	smp_call_function_single(cpu, take_registers, pmu, true);
+	if (!lease->pmu)
 		goto put;
 
 	lease->event = pmuctl_perf_lease(cpu);
@@ -194,17 +214,17 @@ int pmuctl_lease_take(struct pmuctl_pmu *pmu, unsigned int cpu)
 		return 0;
 
 	err = PTR_ERR(lease->event);
-	smp_call_function_single(cpu, return_registers, NULL, true);
+	smp_call_function_single(cpu, return_registers, pmu, true);
 put:
-	put_stand_ins(class);
+	put_stand_ins(lender_of(pmu));
 	return err;
 }
 
-void pmuctl_lease_return(struct pmuctl_pmu *pmu, unsigned int cpu)
+static void release_cpu(struct pmuctl_pmu *pmu, unsigned int cpu)
 {
 	perf_event_release_kernel(per_cpu_ptr(leases, cpu)->event);
-	smp_call_function_single(cpu, return_registers, NULL, true);
-	put_stand_ins(pmuv3_class_of(pmu));
+	smp_call_function_single(cpu, return_registers, pmu, true);
+	put_stand_ins(lender_of(pmu));
 }
 
 static void find_running(const struct arm_pmu *builtin, struct pmuctl_obstacle *obstacle)
@@ -213,7 +233,7 @@ static void find_running(const struct arm_pmu *builtin, struct pmuctl_obstacle *
 
 	/* perf frees its events by RCU. */
 	guard(rcu)();
-	for_each_cpu(cpu, &builtin->supported_cpus) {
+	for_each_cpu_and(cpu, &builtin->supported_cpus, cpu_possible_mask) {
 		struct pmu_hw_events *hw_events = per_cpu_ptr(builtin->hw_events, cpu);
 
 		for_each_set_bit(index, hw_events->used_mask, ARMPMU_MAX_HWEVENTS) {
@@ -235,65 +255,112 @@ static bool will_want_counter(const struct perf_event *event, const void *pmu)
 		(state == PERF_EVENT_STATE_OFF && event->attr.enable_on_exec));
 }
 
-void pmuctl_lease_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *obstacle)
+static void find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *obstacle)
 {
-	const struct arm_pmu *builtin = pmuv3_class_of(pmu)->builtin;
+	const struct arm_pmu *builtin = lender_of(pmu)->builtin;
 
 	find_running(builtin, obstacle);
 	pmuctl_perf_search_tasks(will_want_counter, &builtin->pmu, obstacle);
 }
 
 /* A lease would be granted in spite of most events, and starve them. */
-int pmuctl_lease_claim(struct pmuctl_pmu *pmu)
+static int claim(struct pmuctl_pmu *pmu)
 {
 	struct pmuctl_obstacle obstacle = {};
 
-	pmuctl_lease_find_obstacle(pmu, &obstacle);
+	find_obstacle(pmu, &obstacle);
 	return obstacle.reason ? -EBUSY : 0;
 }
 
-/* Deep idle and system sleep lose the registers. */
-static int power_changes(struct notifier_block *block, unsigned long action, void *unused)
+static const struct pmuv3_method lease_method = {
+	.name = "lease",
+	.ops = {
+		PMUV3_COMMON_OPS,
+		.find_obstacle	= find_obstacle,
+		.claim		= claim,
+		.claim_cpu	= claim_cpu,
+		.release_cpu	= release_cpu,
+	},
+};
+
+/* An event that is never enabled leads to its driver, and claims nothing. */
+static struct arm_pmu *find_builtin(unsigned int cpu)
 {
-	struct pmuv3_class *class = holder();
+	struct perf_event *event = pmuctl_perf_probe(cpu);
+	struct arm_pmu *builtin;
 
-	if (!class)
-		return NOTIFY_DONE;
-
-	switch (action) {
-	case CPU_PM_ENTER:
-		pmuctl_pmu_suspend(&class->pmu);
-		return NOTIFY_OK;
-	case CPU_PM_ENTER_FAILED:
-	case CPU_PM_EXIT:
-		pmuctl_pmuv3_reset(&class->pmu);
-		pmuctl_pmu_resume(&class->pmu);
-		return NOTIFY_OK;
-	default:
-		return NOTIFY_DONE;
-	}
+	if (IS_ERR(event))
+		return NULL;
+	builtin = to_arm_pmu(event->pmu);
+	perf_event_release_kernel(event);
+	return builtin;
 }
 
-static struct notifier_block power_notifier = { .notifier_call = power_changes };
+static bool all_cpus_interrupt(const struct arm_pmu *builtin)
+{
+	unsigned int cpu;
+
+	for_each_cpu_and(cpu, &builtin->supported_cpus, cpu_possible_mask) {
+		if (!per_cpu_ptr(builtin->hw_events, cpu)->irq)
+			return false;
+	}
+	return true;
+}
+
+static struct pmuv3_class *add_lender(struct arm_pmu *builtin)
+{
+	struct lender *lender = kzalloc(sizeof(*lender), GFP_KERNEL);
+	struct pmuv3_class *class;
+
+	if (!lender)
+		return ERR_PTR(-ENOMEM);
+	class = pmuctl_class_create(&lease_method, builtin->name, &builtin->supported_cpus,
+				    all_cpus_interrupt(builtin));
+	if (IS_ERR(class)) {
+		kfree(lender);
+		return class;
+	}
+	class->method_data = lender;
+	lender->class = class;
+	lender->builtin = builtin;
+	list_add_tail_rcu(&lender->node, &lenders);
+	return class;
+}
+
+struct pmuv3_class *pmuctl_lease_find_class(unsigned int cpu)
+{
+	struct arm_pmu *builtin = find_builtin(cpu);
+	struct lender *lender;
+
+	if (!builtin)
+		return NULL;
+	lender = find_lender(&builtin->pmu);
+	if (!lender)
+		return add_lender(builtin);
+
+	/* With ACPI, the built-in driver learns of a CPU when it first comes online. */
+	if (lender->class->pmu.flags & PMUCTL_PMU_INTERRUPTS &&
+	    !per_cpu_ptr(builtin->hw_events, cpu)->irq)
+		return ERR_PTR(-ENXIO);
+	return lender->class;
+}
 
 int pmuctl_lease_init(void)
 {
-	int err;
-
 	leases = alloc_percpu(struct lease);
-	if (!leases)
-		return -ENOMEM;
-	err = cpu_pm_register_notifier(&power_notifier);
-	if (err)
-		free_percpu(leases);
-	return err;
+	return leases ? 0 : -ENOMEM;
 }
 
 void pmuctl_lease_exit(void)
 {
-	cpu_pm_unregister_notifier(&power_notifier);
+	struct lender *lender, *next;
+
 	/* Wait for those still in a stand-in: preempted tasks, then interrupts. */
 	synchronize_rcu_tasks();
 	synchronize_rcu();
+	list_for_each_entry_safe(lender, next, &lenders, node) {
+		list_del(&lender->node);
+		kfree(lender);
+	}
 	free_percpu(leases);
 }

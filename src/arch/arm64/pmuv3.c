@@ -10,6 +10,9 @@
 
 #include "arch/arm64/pmuv3.h"
 
+/* No core is known to do more: ten operations a cycle, at 4 GHz. */
+#define MAX_EVENTS_PER_MS	40000000
+
 /* What the types should be. */
 static DEFINE_PER_CPU(u32 [PMUV3_CYCLE_COUNTER + 1], selected_types);
 
@@ -35,6 +38,8 @@ void pmuctl_pmuv3_describe(const struct pmuv3_model *model, struct pmuctl_pmu *p
 	pmu->general_width = model->long_counters ? 64 : 32;
 	pmu->fixed = BIT_ULL(PMUV3_CYCLE_COUNTER);
 	pmu->fixed_width = 64;
+	if (!(pmu->flags & PMUCTL_PMU_INTERRUPTS) && !model->long_counters)
+		pmu->wrap_ms = U32_MAX / MAX_EVENTS_PER_MS;
 }
 
 static u64 read_type(unsigned int counter)
@@ -124,8 +129,10 @@ irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 {
 	u64 overflowed = read_pmovsclr() & ARMV8_PMU_OVERFLOWED_MASK;
 
-	if (!overflowed)
+	if (!overflowed) {
+		pmuctl_report_stray();
 		return IRQ_NONE;
+	}
 
 	write_control(pmu, false);
 	write_pmovsclr(overflowed);
@@ -136,20 +143,6 @@ irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 	isb();
 	write_control(pmu, true);
 	return IRQ_HANDLED;
-}
-
-void pmuctl_pmuv3_save(struct pmuctl_pmu *pmu, struct pmuv3_registers *saved)
-{
-	unsigned long counters = pmuctl_pmu_counters(pmu);
-	unsigned int counter;
-
-	saved->control = read_pmcr();
-	saved->enabled = read_sysreg(pmcntenset_el0);
-	saved->interrupts = read_sysreg(pmintenset_el1);
-	for_each_set_bit(counter, &counters, PMUV3_CYCLE_COUNTER + 1) {
-		saved->types[counter] = read_type(counter);
-		saved->values[counter] = pmuctl_pmuv3_read(pmu, counter, NULL);
-	}
 }
 
 /* Counters that we do not use can interrupt too, after a power-down. */
@@ -168,7 +161,24 @@ void pmuctl_pmuv3_reset(struct pmuctl_pmu *pmu)
 	/* perf may have left user access on. It sets it anew whenever it starts. */
 	write_pmuserenr(0);
 	write_control(pmu, true);
-	write_pmintenset(pmuctl_pmu_counters(pmu));
+	/* A line that firmware does not describe may lead anywhere. */
+	if (pmu->flags & PMUCTL_PMU_INTERRUPTS)
+		write_pmintenset(pmuctl_pmu_counters(pmu));
+}
+
+void pmuctl_pmuv3_take(struct pmuctl_pmu *pmu, struct pmuv3_registers *saved)
+{
+	unsigned long counters = pmuctl_pmu_counters(pmu);
+	unsigned int counter;
+
+	saved->control = read_pmcr();
+	saved->enabled = read_sysreg(pmcntenset_el0);
+	saved->interrupts = read_sysreg(pmintenset_el1);
+	for_each_set_bit(counter, &counters, PMUV3_CYCLE_COUNTER + 1) {
+		saved->types[counter] = read_type(counter);
+		saved->values[counter] = pmuctl_pmuv3_read(pmu, counter, NULL);
+	}
+	pmuctl_pmuv3_reset(pmu);
 }
 
 void pmuctl_pmuv3_restore(struct pmuctl_pmu *pmu, const struct pmuv3_registers *saved)

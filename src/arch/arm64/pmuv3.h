@@ -17,11 +17,11 @@ struct pmuv3_registers {
 
 /* Returns false if the CPU has no PMUv3. */
 bool pmuctl_pmuv3_probe(struct pmuv3_model *model);
-/* Fills in a PMU's counters and their widths. */
+/* Fills in a PMU's counters and their widths, and how soon they can wrap unseen. */
 void pmuctl_pmuv3_describe(const struct pmuv3_model *model, struct pmuctl_pmu *pmu);
 
-void pmuctl_pmuv3_save(struct pmuctl_pmu *pmu, struct pmuv3_registers *saved);
-void pmuctl_pmuv3_reset(struct pmuctl_pmu *pmu);
+/* Saves the registers, and resets them. */
+void pmuctl_pmuv3_take(struct pmuctl_pmu *pmu, struct pmuv3_registers *saved);
 void pmuctl_pmuv3_restore(struct pmuctl_pmu *pmu, const struct pmuv3_registers *saved);
 irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu);
 
@@ -34,5 +34,6 @@ u64 pmuctl_pmuv3_read(struct pmuctl_pmu *pmu, unsigned int counter,
 void pmuctl_pmuv3_enable(struct pmuctl_pmu *pmu, u64 counters);
 void pmuctl_pmuv3_disable(struct pmuctl_pmu *pmu, u64 counters);
 void pmuctl_pmuv3_audit(struct pmuctl_pmu *pmu, u64 counters);
+void pmuctl_pmuv3_reset(struct pmuctl_pmu *pmu);
 
 #endif
