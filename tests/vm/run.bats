@@ -74,6 +74,8 @@ vm() {
 	[[ $output == *"unknown machine 'vax'"* ]]
 	run -125 vm --with absent -- true
 	[[ $output == *"no file 'absent'"* ]]
+	run -125 vm --machine arm64-clusters -- true
+	[[ $output == *'needs --cpus 4'* ]]
 	run -125 vm --cpus 0 -- true
 	run -125 vm --cpus 3 --packages 2 -- true
 	run -125 vm --kernel 2.6 -- true

@@ -2,8 +2,9 @@
 # shellcheck shell=bash disable=SC2034 # the other files read these settings
 # The machines that a guest can be.
 
-MACHINES=(arm64 arm64-max arm64-nopmu intel intel-v1 intel-v2 intel-v3 intel-v6
-	intel-hybrid intel-dead amd amd-core amd-legacy hygon x86-nopmu)
+MACHINES=(arm64 arm64-max arm64-el2 arm64-clusters arm64-spi arm64-noirq arm64-nopmu
+	intel intel-v1 intel-v2 intel-v3 intel-v6 intel-hybrid intel-dead
+	amd amd-core amd-legacy hygon x86-nopmu)
 
 # use_arm64 CPU
 use_arm64() {
@@ -15,6 +16,13 @@ use_arm64() {
 	QEMU=qemu-system-aarch64
 	ACCELERATOR=tcg
 	QEMU_OPTIONS=(-M 'virt,gic-version=3' -cpu "$1" -device virtio-serial-device)
+}
+
+# use_arm64_tree NAME CPUS: its PMU is as trees/NAME.dtsi says, which needs so many CPUs.
+use_arm64_tree() {
+	use_arm64 cortex-a57
+	TREE=$VM/trees/$1.dtsi
+	LEAST_CPUS=$2
 }
 
 # use_x86 CPU
@@ -46,9 +54,14 @@ use_x86_pmu() {
 }
 
 use_machine() {
+	TREE='' LEAST_CPUS=1
 	case $1 in
 	arm64) use_arm64 cortex-a57 ;;
 	arm64-max) use_arm64 max,pauth=off,sve=off ;;
+	arm64-el2) use_machine arm64-max && QEMU_OPTIONS+=(-M virtualization=on) ;;
+	arm64-clusters) use_arm64_tree clusters 4 ;;
+	arm64-spi) use_arm64_tree spi 4 ;;
+	arm64-noirq) use_arm64_tree noirq 1 ;;
 	arm64-nopmu) use_arm64 cortex-a57,pmu=off ;;
 	intel) use_x86_pmu "$1" GenuineIntel 6 0x6a ;; # Ice Lake server
 	intel-v1) use_x86_pmu "$1" GenuineIntel 6 0x0e ;; # Core Duo
