@@ -3,6 +3,7 @@
 # What only Arm's driver does.
 # guest: --icount
 # guest: --icount --machine arm64-max
+# guest: --icount --append initcall_blacklist=armv8_pmu_driver_init
 
 test_a_count_survives_deep_idle() {
 	alone=$(count pmuctl instructions:u -- loop 9000000)

@@ -12,6 +12,7 @@ case $MACHINE in
 arm64*)
 	RAW_INSTRUCTIONS=r8 RAW_CYCLES=r11 RAW_REFUSED=r1e
 	ROOM=6 INVENTORY='6 general \(32 bits\), 1 fixed \(64 bits\)' METHOD=lease
+	! grep -q initcall_blacklist=armv8_pmu /proc/cmdline || METHOD='platform driver'
 	;;
 intel*)
 	RAW_INSTRUCTIONS=rc0 RAW_CYCLES=r3c RAW_REFUSED=r2000c0
@@ -52,3 +53,12 @@ intel-v6) ;;
 intel*) export KNOWS_ITS_NMIS=1 ;;
 esac
 export ROOM
+
+# set_online STATE CPU...: prints the commands, so that a measured shell can run them.
+set_online() {
+	state=$1
+	shift
+	for cpu; do
+		echo "echo $state >/sys/devices/system/cpu/cpu$cpu/online;"
+	done
+}

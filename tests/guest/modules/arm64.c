@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/cpu_pm.h>
+#include <linux/interrupt.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/perf/arm_pmuv3.h>
@@ -63,6 +64,25 @@ static int clear_register(const char *text, const struct kernel_param *param)
 
 static const struct kernel_param_ops clear_ops = { .set = clear_register };
 module_param_cb(clear, &clear_ops, NULL, 0200);
+
+/* QEMU wires the PMU to a PPI. This stands in for a wire to an SPI. */
+static int raise_interrupt(const char *text, const struct kernel_param *param)
+{
+	unsigned int irq;
+
+	return kstrtouint(text, 0, &irq) ?: irq_set_irqchip_state(irq, IRQCHIP_STATE_PENDING, true);
+}
+
+static const struct kernel_param_ops raise_ops = { .set = raise_interrupt };
+module_param_cb(raise, &raise_ops, NULL, 0200);
+
+static int show_level(char *buffer, const struct kernel_param *param)
+{
+	return sysfs_emit(buffer, "%llu\n", read_sysreg(CurrentEL) >> 2);
+}
+
+static const struct kernel_param_ops level_ops = { .get = show_level };
+module_param_cb(exception_level, &level_ops, NULL, 0400);
 
 /* Counters that never start, as under some hypervisors. */
 static unsigned int dead_counters;
