@@ -1,18 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * A monitor is one open /dev/pmuctl.
- *
- * Lock order:
- *
- *	monitor->lock
- *	  a target's exec_update_lock, mmap_lock
- *	  pmuctl_registry_lock, or the hooks' lock
- *	    the kernel's watchdog_mutex, then cpus_read_lock()
- *	      the locks of the lists of monitors
- *		members_lock, a pool's lock, or a bank's lock (all raw)
- *
- * The switch, overflow and sample paths take none of these; see section.h.
- */
+/* A monitor is one open /dev/pmuctl. docs/architecture.md has the lock order. */
 #ifndef PMUCTL_MONITOR_H
 #define PMUCTL_MONITOR_H
 
