@@ -37,7 +37,8 @@ struct pmuctl_span {
 bool pmuctl_next_group(const struct pmuctl_request *request, struct pmuctl_span *group, u32 end);
 
 #define pmuctl_for_each_group(group, request, from, to) \
-	for (struct pmuctl_span group = { .end = (from) }; pmuctl_next_group(request, &(group), to);)
+	for (struct pmuctl_span group = { .end = (from) }; \
+	     pmuctl_next_group(request, &(group), to);)
 
 bool pmuctl_event_is_for(const struct pmuctl_event *event,
 			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus);

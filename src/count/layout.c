@@ -58,7 +58,8 @@ static bool is_meant_to_count(const struct pmuctl_site *site)
 	for (u32 i = site->part->events.first; i < site->part->events.end; i++) {
 		const struct pmuctl_listed *listed = &site->monitor->request.events[i];
 
-		if (listed->cpus && !listed->in_domains && cpumask_test_cpu(site->cpu, listed->cpus))
+		if (listed->cpus && !listed->in_domains &&
+		    cpumask_test_cpu(site->cpu, listed->cpus))
 			return true;
 	}
 	return false;
@@ -72,7 +73,8 @@ static int equip_site(struct pmuctl_site *site)
 	if (site->is_equipped)
 		return 0;
 	list_for_each_entry(plan, &site->part->plans, in_part) {
-		if (cpumask_test_cpu(site->cpu, plan->pmu->cpus) && !pmuctl_pmu_has_domains(plan->pmu))
+		if (cpumask_test_cpu(site->cpu, plan->pmu->cpus) &&
+		    !pmuctl_pmu_has_domains(plan->pmu))
 			err = err ?: add_context(site, plan);
 	}
 	if (err) {

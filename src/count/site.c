@@ -56,12 +56,12 @@ static void deactivate(struct pmuctl_site *site)
 
 static void copy_readings(struct pmuctl_site *site, const struct pmuctl_bid *bid)
 {
-	struct pmuctl_reading *readings = site->latest->events;
+	u32 first = site->part->events.first;
 	const struct pmuctl_counter *counter;
 	bool evicted = pmuctl_bid_is_evicted(bid);
 
 	pmuctl_for_each_counter_of(counter, bid) {
-		readings[counter->event->index - site->part->events.first] = (struct pmuctl_reading){
+		site->latest->events[counter->event->index - first] = (struct pmuctl_reading){
 			counter->count, bid->time_running, counter->nr_spoils, evicted
 		};
 	}

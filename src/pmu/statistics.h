@@ -20,14 +20,8 @@ struct pmuctl_pmu_statistics {
 
 DECLARE_PER_CPU(struct pmuctl_cpu_statistics, pmuctl_cpu_statistics);
 
-/* These run with interrupts off. */
+/* Both of these run with interrupts off. */
 #define pmuctl_pmu_count(pmu, what) __this_cpu_inc((pmu)->core.banks->statistics.what)
-
-/* Calls one of a driver's operations on registers. */
-#define pmuctl_drive(pmu, op, ...) ({			\
-	pmuctl_pmu_count(pmu, calls);			\
-	(pmu)->ops->op(pmu, ##__VA_ARGS__);		\
-})
 
 /* For a function that another CPU may have sent. The sender calls its own share directly. */
 static inline void pmuctl_count_ipi(void)

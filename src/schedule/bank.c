@@ -144,7 +144,7 @@ static void resume(struct pmuctl_bank *bank)
 		return;
 	run_clock(bank, true);
 	if (bank->pmu->ops->reset)
-		pmuctl_drive(bank->pmu, reset);
+		pmuctl_driver(bank->pmu)->reset(bank->pmu);
 	bank->selected = 0;
 	pmuctl_for_each_context(context, bank)
 		pmuctl_context_visit(context, pmuctl_bid_reload, pmuctl_bank_clock(bank));

@@ -126,23 +126,30 @@ static inline struct pmuctl_counter *pmuctl_take_counter(struct pmuctl_bank *ban
 #define pmuctl_for_each_counter(counter, bank, slots) \
 	for (u64 left = (slots); ((counter) = pmuctl_take_counter(bank, &left));)
 
+/* For one call to an operation on registers, which this counts. */
+static inline const struct pmuctl_pmu_ops *pmuctl_driver(const struct pmuctl_pmu *pmu)
+{
+	pmuctl_pmu_count(pmu, calls);
+	return pmu->ops;
+}
+
 static inline void pmuctl_bank_enable(struct pmuctl_bank *bank, u64 slots)
 {
 	if (slots)
-		pmuctl_drive(bank->pmu, enable, slots);
+		pmuctl_driver(bank->pmu)->enable(bank->pmu, slots);
 }
 
 static inline void pmuctl_bank_audit(struct pmuctl_bank *bank, u64 slots)
 {
 	if (slots && bank->pmu->ops->audit)
-		pmuctl_drive(bank->pmu, audit, slots);
+		pmuctl_driver(bank->pmu)->audit(bank->pmu, slots);
 }
 
 static inline void pmuctl_bank_disable(struct pmuctl_bank *bank, u64 slots)
 {
 	pmuctl_bank_audit(bank, slots);
 	if (slots)
-		pmuctl_drive(bank->pmu, disable, slots);
+		pmuctl_driver(bank->pmu)->disable(bank->pmu, slots);
 }
 
 void pmuctl_bank_blame(struct pmuctl_bank *bank, u64 slots);

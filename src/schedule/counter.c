@@ -19,7 +19,7 @@ void pmuctl_counter_arm(struct pmuctl_counter *counter)
 	if (sampler)
 		distance = min(distance, pmuctl_sampler_distance(sampler));
 	counter->raw = pmuctl_wrap_preload(distance, counter->mask) & ~(u64)encoding->period_mask;
-	pmuctl_drive(pmu, write, counter->slot, counter->raw);
+	pmuctl_driver(pmu)->write(pmu, counter->slot, counter->raw);
 }
 
 static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
@@ -41,7 +41,7 @@ static void occupy_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank
 		slot->config = encoding->config;
 		slot->config1 = encoding->config1;
 	}
-	pmuctl_drive(bank->pmu, select, counter->slot, encoding);
+	pmuctl_driver(bank->pmu)->select(bank->pmu, counter->slot, encoding);
 }
 
 /* The caller has chosen the slot, and enables it afterwards. */

@@ -27,7 +27,7 @@ static inline u64 pmuctl_counter_read_raw(const struct pmuctl_counter *counter)
 {
 	const struct pmuctl_planned *event = counter->event;
 
-	return pmuctl_drive(event->pmu, read, counter->slot, &event->encoding);
+	return pmuctl_driver(event->pmu)->read(event->pmu, counter->slot, &event->encoding);
 }
 
 static inline void pmuctl_counter_update(struct pmuctl_counter *counter)

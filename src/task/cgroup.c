@@ -21,8 +21,9 @@ static __always_inline void visit_sites(struct task_struct *task, unsigned int c
 					void (*act)(struct pmuctl_site *site))
 {
 	struct pmuctl_part *part;
+	struct cgroup *cgroup;
 
-	for (struct cgroup *cgroup = task_dfl_cgroup(task); cgroup; cgroup = cgroup_parent(cgroup)) {
+	for (cgroup = task_dfl_cgroup(task); cgroup; cgroup = cgroup_parent(cgroup)) {
 		hash_for_each_possible_rcu_notrace(parts, part, hashed, (unsigned long)cgroup) {
 			if (part->cgroup == cgroup && part->sites[cpu])
 				act(part->sites[cpu]);

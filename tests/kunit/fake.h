@@ -56,7 +56,8 @@ static inline int fake_nr_calls(const struct fake *fake)
 }
 
 #define fake_for_each_call(call, fake) \
-	for (call = (fake)->log; call < (fake)->log + min(fake_nr_calls(fake), FAKE_LOG_SIZE); call++)
+	for (call = (fake)->log; call < (fake)->log + min(fake_nr_calls(fake), FAKE_LOG_SIZE); \
+	     call++)
 
 /* The events, and the CPUs, that the calls since then have been about and on. */
 u64 fake_touched(const struct fake *fake);

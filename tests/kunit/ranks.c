@@ -34,7 +34,8 @@ static void a_group_must_fit_one_empty_pmu(struct kunit *test)
 		  PMUCTL_REASON_LARGE_GROUP },
 		{ { RIG_EVENTS(EVENT(0, 0), fake_event(other, 1, GROUPED)) },
 		  PMUCTL_REASON_MIXED_GROUP },
-		{ { RIG_EVENTS(EVENT(0, 0), EVENT(1, GROUPED | PINNED)) }, PMUCTL_REASON_MALFORMED },
+		{ { RIG_EVENTS(EVENT(0, 0), EVENT(1, GROUPED | PINNED)) },
+		  PMUCTL_REASON_MALFORMED },
 		{ { RIG_EVENTS(EVENT(0, 0), fake_limit(EVENT(1, GROUPED), 2, false)) },
 		  PMUCTL_REASON_NONE },
 	};

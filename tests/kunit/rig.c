@@ -30,7 +30,7 @@ static u64 put(struct kunit *test, void __user *to, const void *from, size_t siz
 	return (uintptr_t)to;
 }
 
-#define PUT(field) put(test, &arguments_of(test)->field, &(field), sizeof(field))
+#define PUT(field) put(test, &arguments_of(test)[0].field, &(field), sizeof(field))
 
 static long call(struct file *monitor, unsigned int command, u64 argument)
 {

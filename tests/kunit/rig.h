@@ -23,6 +23,8 @@ struct rig_request {
 
 /* These give a started monitor. */
 #define WATCH_CPU(...) rig_watch(test, (struct rig_request){ RIG_EVENTS(__VA_ARGS__) })
+#define WATCH_ON(set, ...) \
+	rig_watch(test, (struct rig_request){ RIG_EVENTS(__VA_ARGS__), .cpus = (set) })
 #define WATCH_TASK(...) rig_watch(test, (struct rig_request){ RIG_EVENTS(__VA_ARGS__), true })
 
 /* For a suite's init. It moves the thread to CPU 0. */

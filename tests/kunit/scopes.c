@@ -6,36 +6,28 @@
 
 #define NEVER_WRAPS	3600000
 #define EVENT(tag)	fake_event(fake, tag, 0)
-#define WATCH_ON(set, ...) \
-	rig_watch(test, (struct rig_request){ RIG_EVENTS(__VA_ARGS__), .cpus = (set) })
+
+static void expect_domains(struct kunit *test, const char *name, enum pmuctl_scope scope, int nr)
+{
+	struct fake *fake = fake_create(test, name, 2, scope, NEVER_WRAPS);
+	struct file *both = WATCH_ON(0b11, EVENT(0)), *second = WATCH_ON(0b10, EVENT(1));
+
+	fake_count(fake, 1000);
+	KUNIT_EXPECT_EQ(test, rig_value(test, both, 0).count, 1000);
+	KUNIT_EXPECT_EQ(test, rig_value(test, both, 0).state, PMUCTL_STATE_EXACT);
+	KUNIT_EXPECT_EQ(test, rig_value(test, second, 0).count, nr == 1 ? 1000 : 0);
+	rig_close(test, both);
+	rig_close(test, second);
+	KUNIT_EXPECT_EQ(test, fake_nr_of(fake, CLAIM_CPU), nr);
+	KUNIT_EXPECT_EQ(test, fake_nr_of(fake, RELEASE_CPU), nr);
+}
 
 static void a_domain_is_claimed_and_counted_once(struct kunit *test)
 {
-	static const struct {
-		const char *name;
-		enum pmuctl_scope scope;
-		int nr_domains;
-	} cases[] = {
-		{ "core", PMUCTL_SCOPE_CORE, 2 },
-		{ "die", PMUCTL_SCOPE_DIE, 1 },
-		{ "package", PMUCTL_SCOPE_PACKAGE, 1 },
-		{ "system", PMUCTL_SCOPE_SYSTEM, 1 },
-	};
-
-	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct fake *fake = fake_create(test, cases[i].name, 2, cases[i].scope, NEVER_WRAPS);
-		struct file *both = WATCH_ON(0b11, EVENT(0)), *second = WATCH_ON(0b10, EVENT(1));
-
-		fake_count(fake, 1000);
-		KUNIT_EXPECT_EQ(test, rig_value(test, both, 0).count, 1000);
-		KUNIT_EXPECT_EQ(test, rig_value(test, both, 0).state, PMUCTL_STATE_EXACT);
-		KUNIT_EXPECT_EQ(test, rig_value(test, second, 0).count,
-				cases[i].nr_domains == 1 ? 1000 : 0);
-		rig_close(test, both);
-		rig_close(test, second);
-		KUNIT_EXPECT_EQ(test, fake_nr_of(fake, CLAIM_CPU), cases[i].nr_domains);
-		KUNIT_EXPECT_EQ(test, fake_nr_of(fake, RELEASE_CPU), cases[i].nr_domains);
-	}
+	expect_domains(test, "core", PMUCTL_SCOPE_CORE, 2);
+	expect_domains(test, "die", PMUCTL_SCOPE_DIE, 1);
+	expect_domains(test, "package", PMUCTL_SCOPE_PACKAGE, 1);
+	expect_domains(test, "system", PMUCTL_SCOPE_SYSTEM, 1);
 }
 
 static void a_caller_inside_does_the_work_itself(struct kunit *test)

@@ -100,6 +100,12 @@ static void a_group_behind_many_that_cannot_fit_is_not_starved(struct kunit *tes
 	KUNIT_EXPECT_EQ(test, fake_running(fake), 0b101);
 }
 
+static u64 running_after_a_burst(struct fake *fake)
+{
+	mdelay(1);
+	return fake_running(fake);
+}
+
 static void a_turn_lasts_across_a_tasks_switches(struct kunit *test)
 {
 	struct fake *fake = fake_create(test, "fake", 1, PMUCTL_SCOPE_CPU, 0);
@@ -108,8 +114,8 @@ static void a_turn_lasts_across_a_tasks_switches(struct kunit *test)
 	rig_watch(test, (struct rig_request){
 		RIG_EVENTS(EVENT(0), EVENT(1)), true, .rotation_us = 50000
 	});
-	RIG_AWAIT(({ udelay(1000); fake_running(fake) == BIT(1); }));
-	RIG_AWAIT(({ udelay(1000); fake_running(fake) == BIT(0); }));
+	RIG_AWAIT(running_after_a_burst(fake) == BIT(1));
+	RIG_AWAIT(running_after_a_burst(fake) == BIT(0));
 }
 
 static void the_timer_runs_only_while_a_group_waits(struct kunit *test)
@@ -134,7 +140,7 @@ static void each_cpu_is_scaled_by_its_own_times(struct kunit *test)
 {
 	struct fake *fake = fake_create(test, "fake", 1, PMUCTL_SCOPE_CPU, 0);
 	struct file *hog = WATCH_CPU(fake_event(fake, 0, PMUCTL_EVENT_PINNED));
-	struct file *both = rig_watch(test, (struct rig_request){ RIG_EVENTS(EVENT(1)), .cpus = 3 });
+	struct file *both = WATCH_ON(0b11, EVENT(1));
 	struct pmuctl_value value;
 
 	/* It waits on CPU 0, where nothing happens, and never on CPU 1. */

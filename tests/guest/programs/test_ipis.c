@@ -10,10 +10,12 @@
 
 #include "support.h"
 
-#define NR_CPUS		8
+#define ALL_CPUS	8
 #define NR_EVENTS	700
 #define NR_TRIALS	15
 #define CGROUP		"/sys/fs/cgroup/ipis"
+
+typedef int call(struct pmuctl_monitor *monitor);
 
 static struct pmuctl_event events[NR_EVENTS];
 static struct pmuctl_value values[NR_EVENTS];
@@ -30,7 +32,7 @@ static uint64_t function_calls(void)
 		assert_non_null(fgets(line, sizeof(line), file));
 	fclose(file);
 	at = strchr(line, ':') + 1;
-	for (int i = 0; i < NR_CPUS; i++)
+	for (int i = 0; i < ALL_CPUS; i++)
 		sum += strtoull(at, &at, 10);
 	return sum;
 }
@@ -45,8 +47,7 @@ static int read_all(struct pmuctl_monitor *monitor)
  * The module's own count must be right each time. The kernel's takes in whatever else
  * goes on, such as wake-ups, so it must be right in most trials.
  */
-static void expect_ipis(struct pmuctl_monitor *monitor, int (*prepare)(struct pmuctl_monitor *),
-			int (*act)(struct pmuctl_monitor *), uint64_t wanted)
+static void expect_ipis(struct pmuctl_monitor *monitor, call *prepare, call *act, uint64_t wanted)
 {
 	int nr_right = 0;
 
@@ -121,7 +122,7 @@ static void seven_hundred_events_take_one_ipi_for_each_other_cpu(void **state)
 	struct pmuctl_monitor *monitor = configure(&config);
 
 	pin_to(2);
-	expect_ipis_for_each_call(monitor, NR_CPUS - 1);
+	expect_ipis_for_each_call(monitor, ALL_CPUS - 1);
 	expect_ipis(monitor, pmuctl_stop, read_all, 0);
 	expect_ipis(monitor, pmuctl_stop, configure_another, 0);
 	for (int i = 0; i < 3; i++)
@@ -163,7 +164,7 @@ static void a_task_costs_an_ipi_only_while_it_runs(void **state)
 	while (!value_of(monitor, 0).count)
 		;
 	/* So that nothing takes its CPU from it. */
-	assert_return_code(sched_setscheduler(child, SCHED_FIFO, &(struct sched_param){ 1 }), errno);
+	assert_int_equal(sched_setscheduler(child, SCHED_FIFO, &(struct sched_param){ 1 }), 0);
 	expect_ipis_for_each_call(monitor, 1);
 	kill(child, SIGKILL);
 	waitpid(child, NULL, 0);
@@ -257,7 +258,7 @@ static void toggling_a_core_event_makes_no_call_to_the_package(void **state)
 		pmuctl_start(core);
 		pmuctl_stop(core);
 		nr_quiet += statistic("pmus", "calls", "example") == package;
-		assert_true(statistic("pmus", "calls", NULL) >= before + 2ULL * NR_CPUS);
+		assert_true(statistic("pmus", "calls", NULL) >= before + 2ULL * ALL_CPUS);
 	}
 }
 
