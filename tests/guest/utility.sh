@@ -131,6 +131,35 @@ test_it_ends_when_the_named_processes_do() {
 	expect_near "$(column 1 faults counts)" 5000 400
 }
 
+has_two_threads() {
+	grep -q '^Threads:.2$' "/proc/$1/status"
+}
+
+# brood_faults TOOL OPTION...: of two threads that are there already, and one that is not.
+brood_faults() {
+	work brood 2000 <>gate &
+	brood=$!
+	await has_two_threads $brood
+	"$@" -x, -o counts -e faults -p $brood -- \
+		sh -c "printf '\n\n\n' >gate; while grep -qs . /proc/$brood/maps; do sleep 0.1; done"
+	wait $brood
+	column 1 faults counts
+}
+
+test_no_inherit_leaves_out_new_threads_and_children() {
+	mkfifo gate
+	expect_near "$(brood_faults pmuctl stat)" 6000 100
+	expect_near "$(brood_faults pmuctl stat -i)" 4000 100
+	expect_near "$(brood_faults perf stat -i)" 4000 100
+	expect "$(count pmuctl faults --no-inherit -- sh -c 'work faults 3000; true')" -lt 500
+	expect_error 125 'process 99999: there is no such task' pmuctl stat -i -p 99999
+
+	pmuctl record -e cycles:u -c 100000 -i -- sh -c 'work threads 1; exec work shares 5'
+	perf script -F comm >names
+	expect_text work names
+	expect "$(grep -c helper names)" -eq 0
+}
+
 test_only_the_named_cpus_count() {
 	expect "$(count pmuctl faults -C 1 -- taskset -c 1 work faults 3000)" -ge 3000
 	expect "$(count pmuctl faults -C 0 -- taskset -c 1 work faults 3000)" -lt 500
@@ -147,6 +176,8 @@ test_bad_input_is_named() {
 	expect_error 125 'use -m 262144 or less' pmuctl record -m 2G -- true
 	expect_error 125 "$RAW_REFUSED: .*manual" pmuctl stat -e "$RAW_REFUSED" -- true
 	expect_error 125 'more counters' pmuctl stat -e "{$(repeat 10 cycles)}" true
+	expect_error 125 'nearest that will do is --rotate' pmuctl stat --rotate 0.001 -- true
+	expect_error 125 'nearest that will do is --rotate' pmuctl record --rotate 9999999 -- true
 	expect_error 125 "no PMU 'uncore'" pmuctl stat -e uncore/clock/ -- true
 	expect_error 125 'terms .* not supported' pmuctl stat -e cycles/period=9/ -- true
 	expect_error 125 'does not take this event' pmuctl stat -e software/cycles/,cs -- true

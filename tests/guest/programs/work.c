@@ -92,6 +92,27 @@ static int threads(long n)
 	return 0;
 }
 
+static void *fault_after_a_line(void *n)
+{
+	char newline;
+
+	if (read(STDIN_FILENO, &newline, 1) != 1 || faults(*(long *)n))
+		exit(1);
+	return NULL;
+}
+
+/* Three threads each read a line and fault. The third is born after the first's line. */
+static int brood(long n)
+{
+	pthread_t early, late;
+
+	if (pthread_create(&early, NULL, fault_after_a_line, &n))
+		return 1;
+	fault_after_a_line(&n);
+	return pthread_create(&late, NULL, fault_after_a_line, &n) ||
+	       pthread_join(early, NULL) || pthread_join(late, NULL);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct {
@@ -99,7 +120,7 @@ int main(int argc, char **argv)
 		int (*run)(long n);
 	} kinds[] = {
 		{ "shares", shares }, { "faults", faults }, { "sleeps", sleeps },
-		{ "hops", hops }, { "threads", threads }, {}
+		{ "hops", hops }, { "threads", threads }, { "brood", brood }, {}
 	};
 
 	for (int i = 0; argc == 3 && kinds[i].name; i++) {

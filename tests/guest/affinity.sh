@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=sh
+# Visiting CPUs instead of interrupting them.
+# guest: --cpus 2
+# guest: --machine intel
+# guest: --machine amd
+
+# shellcheck disable=SC2034 # the harness reads it
+PROGRAMS=test_selection
+
+# shellcheck source=tests/guest/cgroupfs.sh
+. "$HERE/cgroupfs.sh"
+# shellcheck source=tests/guest/visits.sh
+. "$HERE/visits.sh"
+
+test_affinity_gives_the_same_counts_with_no_ipi() {
+	count_on_cpu_1 taskset -c 0 pmuctl stat -a
+	expect "$ipis" -gt 0
+	figure "$faults faults and $ipis IPIs without --affinity"
+	count_on_cpu_1 taskset -c 0 pmuctl stat -a --affinity
+	figure "$faults faults and $ipis IPIs with it"
+	expect "$ipis" -eq 0
+}
+
+test_a_cpuset_makes_it_fall_back() {
+	make_cgroups small
+	echo +cpuset >"$CGROUPFS/cgroup.subtree_control"
+	echo 0 >"$CGROUPFS/$G/cpuset.cpus"
+	count_on_cpu_1 ./inside small pmuctl stat -a --affinity
+	echo -cpuset >"$CGROUPFS/cgroup.subtree_control"
+	expect "$ipis" -gt 0
+}
+
+test_the_command_and_pmuctl_keep_the_mask() {
+	# shellcheck disable=SC2016 # for the inner shell
+	show='awk "/^Cpus_allowed_list/ { print \$2 }" /proc/$$/status /proc/$PPID/status | xargs'
+	for cpus in 0 1 0-1; do
+		expect "$(taskset -c $cpus pmuctl stat -a --affinity -o counts sh -c "$show")" = \
+			"$cpus $cpus"
+	done
+
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	masks=$(pmuctl stat -a --affinity -x, -o counts -e faults -- sh -c "
+		echo 1 >/sys/devices/system/cpu/cpu1/online; $show
+		taskset -c 1 work faults 3000") || true
+	echo 1 >/sys/devices/system/cpu/cpu1/online
+	expect "$masks" = '0-1 0-1'
+	expect "$(column 1 faults counts)" -ge 3000
+}
