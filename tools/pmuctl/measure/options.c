@@ -11,7 +11,7 @@ static uint32_t parse_rotation(const char *text)
 	double microseconds = 1000 * strtod(text, &end) + 0.5;
 
 	if (*end || text[strspn(text, "0123456789.")] || microseconds < 1)
-		fail("bad value '%s' for --rotate; give milliseconds above 0, such as 10 or 0.5",
+		fail("bad value '%s' for --rotate; give milliseconds above 0, such as 10 or 2.5",
 		     text);
 	/* The module knows the range, and says what is nearest. */
 	return microseconds < UINT32_MAX ? (uint32_t)microseconds : UINT32_MAX;
