@@ -19,12 +19,12 @@ test_the_columns_and_patterns_are_those_of_perf() {
 	echo -pids >"$CGROUPFS/cgroup.subtree_control"
 	for tool in perf pmuctl; do
 		$tool stat -a -x, -o $tool.csv -e cs,faults,migrations -G "$G/a,,/$G/b/" -e cs -- true
-		awk -F, 'NF > 1 { print NF, $2, $3, $4, $6 }' $tool.csv >$tool
+		awk -F, 'NF > 1 { print NF, $2, $3, $4, $6 }' $tool.csv >$tool.seen
 		for names in "$G/b,$G/a,$G/b" "^$G/a" "$G/.*b\$" "^$G/[b],$G/a/" "$G/\\(a\\|b\\)\$"; do
 			chosen $tool "$names" | xargs -n 1 | sort | xargs
-		done >>$tool
+		done >>$tool.seen
 	done
-	diff perf pmuctl
+	diff perf.seen pmuctl.seen
 	expect "$(grep -c 'not supported' perf.csv)" -eq 0
 	expect_status 0 pmuctl stat -G "$G/a" -- ./inside a true
 	expect_text "stats for 'system wide'" err
