@@ -101,7 +101,8 @@ struct pmuctl_obstacle {
  *	and pass those that are not to pmuctl_pmu_spoil(). Optional.
  * @reset: the registers may have lost power, in deep idle or while the system
  *	slept: leave them as @claim_cpu did. Without it, they are taken to keep
- *	their state in idle. Optional.
+ *	their state in idle. So they are with a wider scope, where only @audit
+ *	can tell otherwise. Optional.
  *
  * The first six may sleep, and run on any CPU; the two that name a CPU run
  * with hotplug held off. The others run on a claimed CPU with interrupts off,
@@ -221,9 +222,5 @@ void pmuctl_report_stray(void);
  * its domain, for a driver to index its own state by.
  */
 unsigned int pmuctl_pmu_domain(const struct pmuctl_pmu *pmu, unsigned int cpu);
-
-/* Bracket a time in which this CPU's registers are lost; interrupts are off. */
-void pmuctl_pmu_suspend(struct pmuctl_pmu *pmu);
-void pmuctl_pmu_resume(struct pmuctl_pmu *pmu);
 
 #endif

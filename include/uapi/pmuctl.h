@@ -245,8 +245,8 @@ struct pmuctl_event_info {
  * those of getrusage(2). Hardware events include the time in a KVM guest.
  *
  * Counters go to the pinned groups of CPUs and cgroups, then to those of tasks,
- * then to the other groups in the same order. These others take turns if they
- * do not all fit.
+ * then to the other groups in the same order. Among pinned groups the older
+ * monitor's comes first. The others take turns if they do not all fit.
  *
  * An event that names its PMU counts on that PMU's CPUs. If a set of CPUs is
  * given, the PMU must serve them all.

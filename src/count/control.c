@@ -22,8 +22,26 @@ static bool may_be_active(struct pmuctl_site *site)
 	return is_followed(site) ? is_present(site) : pmuctl_site_is_active(site);
 }
 
+/* Returns true if there were any. */
+static bool forgive_evictions(struct pmuctl_site *site)
+{
+	struct pmuctl_context *context;
+	bool any = false;
+
+	pmuctl_for_each_context_of(context, site) {
+		if (READ_ONCE(context->evicted_in) != context->epoch)
+			continue;
+		/* As in announce(). No epoch is 0, which a bid has that was never evicted. */
+		smp_store_mb(context->epoch, context->epoch + 1 ?: 1);
+		any = true;
+	}
+	return any;
+}
+
 static bool needs_start(struct pmuctl_site *site)
 {
+	if (!forgive_evictions(site) && !cpumask_test_cpu(site->cpu, site->monitor->changed))
+		return false;
 	/* Its cgroup may have been running since before the monitor was made. */
 	if (site->part->cgroup)
 		return site->has_work && cpu_online(site->cpu);
@@ -35,15 +53,6 @@ static bool needs_snapshot(struct pmuctl_site *site)
 	return !pmuctl_site_try_snapshot(site);
 }
 
-static bool forgive_evictions(struct pmuctl_site *site)
-{
-	struct pmuctl_context *context;
-
-	pmuctl_for_each_context_of(context, site)
-		WRITE_ONCE(context->epoch, context->epoch + 1 ?: 1);
-	return false;
-}
-
 static bool take_as_zero(struct pmuctl_site *site)
 {
 	memcpy(site->at_reset, site->latest, pmuctl_snapshot_size(site));
@@ -53,7 +62,6 @@ static bool take_as_zero(struct pmuctl_site *site)
 static const struct pmuctl_errand start = { needs_start, pmuctl_site_obey, .starts = true };
 static const struct pmuctl_errand stop = { may_be_active, pmuctl_site_obey };
 static const struct pmuctl_errand snapshot = { needs_snapshot, pmuctl_site_snapshot };
-static const struct pmuctl_errand forgive = { forgive_evictions };
 static const struct pmuctl_errand zero = { take_as_zero };
 
 static void announce(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
@@ -67,14 +75,9 @@ static void announce(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
 void pmuctl_control_start(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
 {
 	cpus_read_lock();
-	if (monitor->request.has_pinned) {
-		pmuctl_visit(monitor, cpus, &forgive);
-		cpumask_copy(monitor->changed, cpus);
-	} else {
-		cpumask_andnot(monitor->changed, cpus, monitor->started);
-	}
+	cpumask_andnot(monitor->changed, cpus, monitor->started);
 	cpumask_or(monitor->started, monitor->started, cpus);
-	announce(monitor, monitor->changed, &start);
+	announce(monitor, cpus, &start);
 	cpus_read_unlock();
 }
 

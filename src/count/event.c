@@ -199,7 +199,6 @@ int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 {
 	lockdep_assert_held(&pmuctl_registry_lock);
 
-	request->has_pinned = false;
 	for (u32 i = 0; i < request->nr_events; i++) {
 		struct pmuctl_listed *listed = &request->events[i];
 		int err = check_fields(&listed->request, refusal) ?:
@@ -209,7 +208,6 @@ int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 			refusal->index = i;
 			return err;
 		}
-		request->has_pinned |= !!(listed->request.flags & PMUCTL_EVENT_PINNED);
 	}
 	confine_groups(request);
 	pmuctl_refusal_clear(refusal);

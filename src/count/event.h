@@ -24,7 +24,6 @@ struct pmuctl_request {
 	cpumask_var_t cpus;
 	bool all_cpus;			/* cpus stands for every CPU */
 	bool has_cgroups;
-	bool has_pinned;
 	u64 turn_ns;
 };
 

@@ -10,6 +10,9 @@
 #include "schedule/assign.h"
 #include "schedule/bank.h"
 
+/* The registry's lock guards it. */
+static u64 last_serial;
+
 /*
  * A group goes to the PMUs of its hardware events, or else to the software PMU.
  * Software events cannot follow those of a wider scope, which belong to no CPU.
@@ -162,6 +165,7 @@ static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu, struct pmu
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
 	list_add_tail(&plan->node, plans);
 	list_add_tail(&plan->in_part, &part->plans);
+	plan->serial = ++last_serial;
 	plan->part = part;
 	plan->pmu = pmu;
 	plan->groups = kvcalloc(nr_groups, sizeof(*plan->groups), GFP_KERNEL_ACCOUNT);

@@ -31,6 +31,7 @@ struct pmuctl_group {
 struct pmuctl_plan {
 	struct list_head node;		/* in the monitor, where a PMU's are side by side */
 	struct list_head in_part;
+	u64 serial;			/* the older plan has the lower */
 	struct pmuctl_part *part;
 	struct pmuctl_pmu *pmu;
 	enum pmuctl_owner owner;

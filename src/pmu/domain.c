@@ -13,8 +13,8 @@ static void make_key(int key[PMUCTL_SCOPE_SYSTEM], enum pmuctl_scope scope, unsi
 	key[PMUCTL_SCOPE_DIE] = topology_die_id(cpu);
 	key[PMUCTL_SCOPE_PACKAGE] = topology_physical_package_id(cpu);
 
-	/* Where the kernel knows no clusters, it takes each core for one. */
-	if (scope == PMUCTL_SCOPE_CLUSTER && key[scope] < 0)
+	/* An unknown cluster has the id -1 or 0xffff, and the kernel takes each core for one. */
+	if (scope == PMUCTL_SCOPE_CLUSTER && (u16)key[scope] == U16_MAX)
 		scope = PMUCTL_SCOPE_CORE;
 	memset(key, 0, scope * sizeof(*key));
 }

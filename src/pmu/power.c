@@ -11,7 +11,7 @@
 #include "pmu/power.h"
 #include "pmu/registry.h"
 
-/* Other CPUs may be using a domain while this one is idle. */
+/* A domain may have things to count while this CPU, or every CPU, is idle. */
 static bool is_lost_in_idle(const struct pmuctl_pmu *pmu)
 {
 	return pmu->ops->reset && !pmuctl_pmu_has_domains(pmu);
@@ -53,16 +53,6 @@ static void system_wakes(void)
 
 static struct notifier_block idle_notifier = { .notifier_call = idle_changes };
 PMUCTL_DEFINE_SYSCORE(sleep_notifier, system_sleeps, system_wakes);
-
-void pmuctl_pmu_suspend(struct pmuctl_pmu *pmu)
-{
-	pmuctl_bank_suspend(this_cpu_ptr(pmu->core.banks));
-}
-
-void pmuctl_pmu_resume(struct pmuctl_pmu *pmu)
-{
-	pmuctl_bank_resume(this_cpu_ptr(pmu->core.banks));
-}
 
 int pmuctl_power_init(void)
 {

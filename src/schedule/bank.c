@@ -81,6 +81,7 @@ static void run_clock(struct pmuctl_bank *bank, bool runs)
 
 static void open(struct pmuctl_bank *bank)
 {
+	u64 now = pmuctl_bank_clock(bank);
 	struct pmuctl_context *context;
 
 	bank->held = true;
@@ -88,7 +89,7 @@ static void open(struct pmuctl_bank *bank)
 	atomic64_set(&bank->spoiled, 0);
 	run_clock(bank, true);
 	pmuctl_for_each_context(context, bank)
-		pmuctl_context_enter(context, pmuctl_bank_clock(bank));
+		pmuctl_context_enter(context, now);
 }
 
 void pmuctl_bank_open(struct pmuctl_bank *bank)

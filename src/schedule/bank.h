@@ -61,6 +61,7 @@ struct pmuctl_bank {
 	struct pmuctl_slot slots[PMUCTL_MAX_COUNTERS];
 
 	u64 last_ticket;
+	u64 settled_at;			/* the end of the last reschedule, if a group waits */
 	struct hrtimer rotation;
 	struct hrtimer poll;
 	struct pmuctl_lineup lineup;	/* scratch space */

@@ -19,7 +19,7 @@ struct pmuctl_bid {
 	/* For a group that needs counters */
 	struct list_head in_line;
 	u64 ticket;			/* the lowest is served first */
-	u64 turn_began;			/* in time_running */
+	u64 turn_used;			/* time that it ran while another of its rank waited */
 };
 
 #define pmuctl_for_each_counter_of(counter, bid) \

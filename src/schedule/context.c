@@ -130,8 +130,8 @@ void pmuctl_context_vacate(struct pmuctl_context *context, u64 now)
 
 void pmuctl_context_stop(struct pmuctl_context *context, u64 now)
 {
-	pmuctl_context_vacate(context, now);
-	list_del(&context->node);
 	if (unlikely(context->bank->waiting))
 		pmuctl_schedule_request(context->bank, context->plan->best_rank);
+	pmuctl_context_vacate(context, now);
+	list_del(&context->node);
 }

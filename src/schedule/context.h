@@ -19,7 +19,7 @@ struct pmuctl_context {
 	struct pmuctl_bid *next_in_line;	/* only during a reschedule */
 	u64 entered_at;				/* until the reschedule for that; else 0 */
 
-	u32 epoch;				/* each START begins one, from any CPU */
+	u32 epoch;				/* a START after an eviction begins one */
 	u32 evicted_in;				/* the latest of its bids' */
 };
 
@@ -28,6 +28,13 @@ struct pmuctl_site;
 static inline bool pmuctl_bid_is_evicted(const struct pmuctl_bid *bid)
 {
 	return bid->evicted_in == READ_ONCE(bid->context->epoch);
+}
+
+static inline void pmuctl_bid_go_to_back(struct pmuctl_bid *bid)
+{
+	bid->turn_used = 0;
+	bid->ticket = ++bid->context->bank->last_ticket;
+	list_move_tail(&bid->in_line, &bid->context->flexible);
 }
 
 /* After a failure, the context is still to destroy. */

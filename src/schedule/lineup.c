@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <linux/list_sort.h>
+
 #include "schedule/context.h"
 
 /*
- * How many groups of a rank are tried in vain, once one has got in. It bounds the
- * time with interrupts off; the rest come to the front of the line in their turn.
+ * How many groups of a rank are tried in vain. It bounds the time with interrupts
+ * off; the rest come to the front of the line in their turn.
  */
 #define MOST_MISSES	16
 
@@ -70,19 +72,27 @@ static void admit_running(struct pmuctl_bank *bank, enum pmuctl_rank rank)
 	}
 }
 
+static int is_younger(void *unused, const struct list_head *a, const struct list_head *b)
+{
+	return list_entry(a, struct pmuctl_context, node)->plan->serial >
+	       list_entry(b, struct pmuctl_context, node)->plan->serial;
+}
+
+/* By age and not by arrival, so that the same one wins on every CPU and at every switch. */
 static void admit_pinned(struct pmuctl_bank *bank, struct list_head *contexts)
 {
 	struct pmuctl_context *context;
 	struct pmuctl_bid *bid;
 
+	list_sort(NULL, contexts, is_younger);
 	list_for_each_entry(context, contexts, node) {
 		u32 epoch = READ_ONCE(context->epoch);
 
 		list_for_each_entry(bid, &context->pinned, in_line) {
-			if (bid->chosen || bid->evicted_in == epoch || admit(bank, bid))
+			if (bid->evicted_in == epoch || admit(bank, bid))
 				continue;
 			bid->evicted_in = epoch;
-			context->evicted_in = epoch;
+			WRITE_ONCE(context->evicted_in, epoch);
 		}
 	}
 }
@@ -122,21 +132,24 @@ static struct pmuctl_bid *take_next(const struct pmuctl_lineup *lineup,
 /* Returns true if one is left waiting. */
 static bool admit_flexible(struct pmuctl_bank *bank, struct list_head *contexts)
 {
-	u32 nr_before = bank->lineup.nr_bids, nr_misses = 0;
+	u32 nr_before = bank->lineup.nr_bids, nr_missed = 0;
+	struct pmuctl_bid *bid, *missed[MOST_MISSES];
 	struct pmuctl_context *context;
-	struct pmuctl_bid *bid;
 	bool waits = false;
 
 	list_for_each_entry(context, contexts, node)
 		context->next_in_line = list_first_entry(&context->flexible, typeof(*bid), in_line);
 
-	while (nr_misses < MOST_MISSES && (bid = take_next(&bank->lineup, contexts, &waits))) {
-		if (admit(bank, bid))
-			continue;
-		waits = true;
-		nr_misses += bank->lineup.nr_bids > nr_before;
+	while (nr_missed < MOST_MISSES && (bid = take_next(&bank->lineup, contexts, &waits))) {
+		if (!admit(bank, bid))
+			missed[nr_missed++] = bid;
 	}
-	return waits;
+	/* Better ranks keep these out, and they must not keep out those behind them. */
+	if (nr_missed == MOST_MISSES && bank->lineup.nr_bids == nr_before) {
+		for (u32 i = 0; i < nr_missed; i++)
+			pmuctl_bid_go_to_back(missed[i]);
+	}
+	return waits || nr_missed;
 }
 
 void pmuctl_lineup_choose(struct pmuctl_bank *bank, enum pmuctl_rank from)
@@ -152,12 +165,9 @@ void pmuctl_lineup_choose(struct pmuctl_bank *bank, enum pmuctl_rank from)
 	for (enum pmuctl_rank rank = 0; rank < PMUCTL_NR_RANKS; rank++) {
 		struct list_head *contexts = &bank->contexts[pmuctl_rank_owner(rank)];
 
-		/* No pinned group yields to one of its own rank. */
-		if (rank < from || pmuctl_rank_is_pinned(rank))
-			admit_running(bank, rank);
 		if (rank < from)
-			continue;
-		if (pmuctl_rank_is_pinned(rank))
+			admit_running(bank, rank);
+		else if (pmuctl_rank_is_pinned(rank))
 			admit_pinned(bank, contexts);
 		else if (admit_flexible(bank, contexts))
 			bank->waiting |= BIT(rank);

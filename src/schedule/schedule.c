@@ -4,8 +4,8 @@
  * reschedules it once, after all who leave have left. The driver then hears only
  * of the difference between what runs and what is to run.
  *
- * A flexible bid's turn is measured in its own running time. So it lasts across
- * switches, and a task that runs in short bursts sees all its groups in turn.
+ * A flexible bid's turn is the time that it runs while another waits. So it lasts
+ * across switches, and a task that runs in short bursts sees all its groups in turn.
  */
 #include "schedule/context.h"
 #include "schedule/schedule.h"
@@ -74,18 +74,22 @@ static u64 turn_length(struct pmuctl_bank *bank)
 	return length;
 }
 
-static u64 time_running(const struct pmuctl_bid *bid, u64 now)
+static bool is_contested(const struct pmuctl_bank *bank, const struct pmuctl_bid *bid)
 {
-	return bid->time_running + now - bid->updated_at;
+	return bank->waiting & BIT(bid->group->rank);
 }
 
-/* A bid that nobody waits for takes no turns. */
-static u64 turn_used(const struct pmuctl_bank *bank, const struct pmuctl_bid *bid, u64 now)
+/* While a group waits, no bid starts or stops but in a section that reschedules. */
+static void charge_turns(struct pmuctl_bank *bank)
 {
-	return bank->waiting & BIT(bid->group->rank) ? time_running(bid, now) - bid->turn_began : 0;
+	u64 elapsed = pmuctl_bank_clock(bank) - bank->settled_at;
+	struct pmuctl_bid *bid;
+
+	pmuctl_for_each_bid(bid, bank, bank->used)
+		bid->turn_used += is_contested(bank, bid) ? elapsed : 0;
 }
 
-static void set_timer(struct pmuctl_bank *bank, u64 now)
+static void set_timer(struct pmuctl_bank *bank)
 {
 	struct pmuctl_bid *bid;
 	u64 length, used = 0;
@@ -96,23 +100,23 @@ static void set_timer(struct pmuctl_bank *bank, u64 now)
 	}
 	length = turn_length(bank);
 	pmuctl_for_each_bid(bid, bank, bank->used)
-		used = max(used, turn_used(bank, bid, now));
+		used = max(used, is_contested(bank, bid) ? bid->turn_used : 0);
+	/* Our own work is charged to nobody, so it cannot bring on the next expiry. */
+	bank->settled_at = pmuctl_bank_clock(bank);
 	hrtimer_start(&bank->rotation, length - min(used, length), PMUCTL_TIMER_MODE);
 }
 
 static void reschedule(struct pmuctl_bank *bank, enum pmuctl_rank from)
 {
 	struct pmuctl_context *context;
-	u64 now;
 
 	pmuctl_pmu_count(bank->pmu, reschedules);
 	pmuctl_lineup_choose(bank, from);
 	pmuctl_lineup_place(bank);
-	now = pmuctl_bank_clock(bank);
-	apply_lineup(bank, now);
+	apply_lineup(bank, pmuctl_bank_clock(bank));
 	pmuctl_for_each_context(context, bank)
 		context->entered_at = 0;
-	set_timer(bank, now);
+	set_timer(bank);
 }
 
 void pmuctl_schedule_request(struct pmuctl_bank *bank, enum pmuctl_rank rank)
@@ -120,6 +124,8 @@ void pmuctl_schedule_request(struct pmuctl_bank *bank, enum pmuctl_rank rank)
 	if (rank >= bank->unsettled_from || !bank->held)
 		return;
 	if (bank->unsettled_from == PMUCTL_NR_RANKS) {
+		if (bank->waiting)
+			charge_turns(bank);
 		bank->next_unsettled = __this_cpu_read(pmuctl_section.unsettled);
 		__this_cpu_write(pmuctl_section.unsettled, bank);
 	}
@@ -137,12 +143,13 @@ void pmuctl_schedule_settle(void)
 }
 
 /* The one with the lowest ticket, so that they keep their order. */
-static struct pmuctl_bid *first_that_has_used(struct pmuctl_bank *bank, u64 time, u64 now)
+static struct pmuctl_bid *first_that_has_used(struct pmuctl_bank *bank, u64 time)
 {
 	struct pmuctl_bid *bid, *first = NULL;
 
 	pmuctl_for_each_bid(bid, bank, bank->used) {
-		if (turn_used(bank, bid, now) >= time && (!first || bid->ticket < first->ticket))
+		if (is_contested(bank, bid) && bid->turn_used >= time &&
+		    (!first || bid->ticket < first->ticket))
 			first = bid;
 	}
 	return first;
@@ -151,16 +158,13 @@ static struct pmuctl_bid *first_that_has_used(struct pmuctl_bank *bank, u64 time
 void pmuctl_schedule_rotate(struct pmuctl_bank *bank)
 {
 	/* Turns that are half over end too. They fall into step, and share one interrupt. */
-	u64 enough = turn_length(bank) / 2, now = pmuctl_bank_clock(bank);
+	u64 enough = turn_length(bank) / 2;
 	struct pmuctl_bid *bid;
 
 	if (!bank->waiting)
 		return;
 	pmuctl_pmu_count(bank->pmu, rotations);
-	while ((bid = first_that_has_used(bank, enough, now))) {
-		bid->turn_began = time_running(bid, now);
-		bid->ticket = ++bank->last_ticket;
-		list_move_tail(&bid->in_line, &bid->context->flexible);
-	}
 	pmuctl_schedule_request(bank, __ffs(bank->waiting));
+	while ((bid = first_that_has_used(bank, enough)))
+		pmuctl_bid_go_to_back(bid);
 }

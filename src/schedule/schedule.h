@@ -5,7 +5,7 @@
 
 #include "schedule/bank.h"
 
-/* Something has changed for this rank, and so perhaps for those after it. */
+/* Something is about to change for this rank, and so perhaps for those after it. */
 void pmuctl_schedule_request(struct pmuctl_bank *bank, enum pmuctl_rank rank);
 /* Sends the bids whose turn is over to the back of their line. */
 void pmuctl_schedule_rotate(struct pmuctl_bank *bank);

@@ -73,7 +73,6 @@ static inline bool pmuctl_cgroup_differs(struct task_struct *task) { return fals
 static inline void pmuctl_cgroup_forget(void) {}
 static inline void pmuctl_cgroup_hand_over(struct task_struct *next) {}
 static inline void pmuctl_cgroup_set_offline(bool offline) {}
-static inline void pmuctl_cgroup_task_moved(struct task_struct *task, bool whole_process) {}
 static inline void pmuctl_cgroup_task_migrates(struct task_struct *task, unsigned int cpu) {}
 static inline void pmuctl_cgroup_add(struct pmuctl_request *request) {}
 static inline void pmuctl_cgroup_remove(struct pmuctl_request *request) {}

@@ -31,11 +31,14 @@ static void on_migrate(void *unused, struct task_struct *task, int destination)
 	pmuctl_cgroup_task_migrates(task, destination);
 }
 
+#ifdef CONFIG_CGROUPS
 static void on_cgroup(void *unused, struct cgroup *destination, const char *path,
 		      struct task_struct *task, bool whole_process)
 {
-	pmuctl_cgroup_task_moved(task, whole_process);
+	if (destination->root == &cgrp_dfl_root)
+		pmuctl_cgroup_task_moved(task, whole_process);
 }
+#endif
 
 /* Unlike sched_process_fork, task_newtask sees io_uring's workers. */
 static void on_fork(void *unused, struct task_struct *child, unsigned long clone_flags)
@@ -86,7 +89,9 @@ static struct hook hooks[PMUCTL_NR_HOOKS] = {
 	[PMUCTL_HOOK_RENAME]	= { "task_rename", on_rename },
 	[PMUCTL_HOOK_EXEC]	= { "sched_process_exec", on_exec },
 	[PMUCTL_HOOK_EXIT]	= { "sched_process_exit", on_exit },
+#ifdef CONFIG_CGROUPS
 	[PMUCTL_HOOK_CGROUP]	= { "cgroup_attach_task", on_cgroup },
+#endif
 };
 
 static struct kprobe map_probe;

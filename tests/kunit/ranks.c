@@ -101,7 +101,7 @@ static void an_evicted_group_stays_out_until_it_is_restarted(struct kunit *test)
 	EXPECT_STATE(first, 0, EXACT);
 	EXPECT_STATE(second, 0, EVICTED);
 
-	/* In vain while the counter is taken, even by one that started later. */
+	/* In vain while the counter is taken. */
 	rig_start(test, second);
 	EXPECT_STATE(second, 0, EVICTED);
 	rig_stop(test, first);
@@ -116,6 +116,21 @@ static void an_evicted_group_stays_out_until_it_is_restarted(struct kunit *test)
 	rig_stop(test, second);
 	rig_start(test, second);
 	EXPECT_RUNNING(0b100);
+}
+
+static void of_two_pinned_groups_the_older_wins_on_every_cpu(struct kunit *test)
+{
+	struct fake *fake = with_counters(test, 1);
+	struct file *monitors[2];
+
+	for (int i = 0; i < ARRAY_SIZE(monitors); i++)
+		monitors[i] = rig_watch(test, (struct rig_request){
+			RIG_EVENTS(EVENT(i, PINNED)), true, .cpus = 0b11
+		});
+	rig_move_to(test, 1);
+	EXPECT_RUNNING(0b01);
+	EXPECT_STATE(monitors[0], 0, EXACT);
+	EXPECT_STATE(monitors[1], 0, EVICTED);
 }
 
 static void an_exclusive_group_runs_alone(struct kunit *test)
@@ -284,6 +299,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_group_counts_whole_or_not_at_all),
 	KUNIT_CASE(each_rank_takes_from_the_next),
 	KUNIT_CASE(an_evicted_group_stays_out_until_it_is_restarted),
+	KUNIT_CASE(of_two_pinned_groups_the_older_wins_on_every_cpu),
 	KUNIT_CASE(an_exclusive_group_runs_alone),
 	KUNIT_CASE(a_change_leaves_the_better_ranks_alone),
 	KUNIT_CASE(a_group_is_moved_only_to_make_room_and_the_least_first),

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* PMUs that CPUs share, and that must be polled. The two CPUs are two cores of a package. */
 #include <linux/cpu.h>
+#include <linux/topology.h>
 
 #include "rig.h"
 
@@ -25,6 +26,8 @@ static void expect_domains(struct kunit *test, const char *name, enum pmuctl_sco
 static void a_domain_is_claimed_and_counted_once(struct kunit *test)
 {
 	expect_domains(test, "core", PMUCTL_SCOPE_CORE, 2);
+	expect_domains(test, "cluster", PMUCTL_SCOPE_CLUSTER,
+		       cpumask_test_cpu(1, topology_cluster_cpumask(0)) ? 1 : 2);
 	expect_domains(test, "die", PMUCTL_SCOPE_DIE, 1);
 	expect_domains(test, "package", PMUCTL_SCOPE_PACKAGE, 1);
 	expect_domains(test, "system", PMUCTL_SCOPE_SYSTEM, 1);

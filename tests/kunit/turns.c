@@ -96,8 +96,8 @@ static void a_group_behind_many_that_cannot_fit_is_not_starved(struct kunit *tes
 		events[i] = fake_limit(fake_event(fake, 1, i % 2 ? PMUCTL_EVENT_GROUPED : 0), 0b011,
 				       false);
 	events[100] = EVENT(2);
-	rig_watch(test, (struct rig_request){ events, 101 });
-	KUNIT_EXPECT_EQ(test, fake_running(fake), 0b101);
+	rig_watch(test, (struct rig_request){ events, 101, .rotation_us = 1000 });
+	RIG_AWAIT(fake_touched(fake) == 0b101);
 }
 
 static u64 running_after_a_burst(struct fake *fake)
@@ -116,6 +116,20 @@ static void a_turn_lasts_across_a_tasks_switches(struct kunit *test)
 	});
 	RIG_AWAIT(running_after_a_burst(fake) == BIT(1));
 	RIG_AWAIT(running_after_a_burst(fake) == BIT(0));
+}
+
+static void time_that_nobody_waited_for_is_no_part_of_a_turn(struct kunit *test)
+{
+	struct fake *fake = fake_create(test, "fake", 1, PMUCTL_SCOPE_CPU, 0);
+	const struct rig_request second = { RIG_EVENTS(EVENT(1)), .rotation_us = 200000 };
+	struct file *first = WATCH_CPU(EVENT(0));
+	u64 alone;
+
+	msleep(250);
+	alone = rig_value(test, first, 0).time_running;
+	rig_watch(test, second);
+	RIG_AWAIT(fake_touched(fake) & BIT(1));
+	KUNIT_EXPECT_GE(test, rig_value(test, first, 0).time_running - alone, 200 * NSEC_PER_MSEC);
 }
 
 static void the_timer_runs_only_while_a_group_waits(struct kunit *test)
@@ -159,6 +173,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(large_and_exclusive_groups_get_their_turns),
 	KUNIT_CASE(a_group_behind_many_that_cannot_fit_is_not_starved),
 	KUNIT_CASE(a_turn_lasts_across_a_tasks_switches),
+	KUNIT_CASE(time_that_nobody_waited_for_is_no_part_of_a_turn),
 	KUNIT_CASE(the_timer_runs_only_while_a_group_waits),
 	KUNIT_CASE(each_cpu_is_scaled_by_its_own_times),
 	{}

@@ -15,7 +15,7 @@
 #define NR_TRIALS	15
 #define CGROUP		"/sys/fs/cgroup/ipis"
 
-typedef int call(struct pmuctl_monitor *monitor);
+typedef int (*call_t)(struct pmuctl_monitor *monitor);
 
 static struct pmuctl_event events[NR_EVENTS];
 static struct pmuctl_value values[NR_EVENTS];
@@ -47,7 +47,7 @@ static int read_all(struct pmuctl_monitor *monitor)
  * The module's own count must be right each time. The kernel's takes in whatever else
  * goes on, such as wake-ups, so it must be right in most trials.
  */
-static void expect_ipis(struct pmuctl_monitor *monitor, call *prepare, call *act, uint64_t wanted)
+static void expect_ipis(struct pmuctl_monitor *monitor, call_t prepare, call_t act, uint64_t wanted)
 {
 	int nr_right = 0;
 
@@ -64,7 +64,7 @@ static void expect_ipis(struct pmuctl_monitor *monitor, call *prepare, call *act
 	assert_in_range(nr_right, NR_TRIALS / 2, NR_TRIALS);
 }
 
-static void expect_ipis_for_each_call(struct pmuctl_monitor *monitor, uint64_t wanted)
+static void expect_ipis_per_call(struct pmuctl_monitor *monitor, uint64_t wanted)
 {
 	expect_ipis(monitor, pmuctl_stop, pmuctl_start, wanted);
 	expect_ipis(monitor, pmuctl_start, read_all, wanted);
@@ -105,6 +105,7 @@ static struct pmuctl_config many_events(void)
 
 	for (size_t i = 0; i < NR_EVENTS; i++)
 		events[i] = kinds[i % ARRAY_SIZE(kinds)];
+	events[0].flags = PMUCTL_EVENT_PINNED;
 	return on_cpus(NR_EVENTS, NULL);
 }
 
@@ -116,13 +117,14 @@ static int configure_another(struct pmuctl_monitor *unused)
 	return 0;
 }
 
-static void seven_hundred_events_take_one_ipi_for_each_other_cpu(void **state)
+static void seven_hundred_events_take_one_ipi_per_other_cpu(void **state)
 {
 	struct pmuctl_config config = many_events();
 	struct pmuctl_monitor *monitor = configure(&config);
 
 	pin_to(2);
-	expect_ipis_for_each_call(monitor, ALL_CPUS - 1);
+	expect_ipis_per_call(monitor, ALL_CPUS - 1);
+	expect_ipis(monitor, pmuctl_start, pmuctl_start, 0);
 	expect_ipis(monitor, pmuctl_stop, read_all, 0);
 	expect_ipis(monitor, pmuctl_stop, configure_another, 0);
 	for (int i = 0; i < 3; i++)
@@ -157,7 +159,7 @@ static void a_task_costs_an_ipi_only_while_it_runs(void **state)
 	events[0] = HARDWARE(CPU_CYCLES);
 	monitor = configure(&config);
 	attach(monitor, child, 0);
-	expect_ipis_for_each_call(monitor, 0);
+	expect_ipis_per_call(monitor, 0);
 
 	pmuctl_start(monitor);
 	kill(child, SIGCONT);
@@ -165,7 +167,7 @@ static void a_task_costs_an_ipi_only_while_it_runs(void **state)
 		;
 	/* So that nothing takes its CPU from it. */
 	assert_int_equal(sched_setscheduler(child, SCHED_FIFO, &(struct sched_param){ 1 }), 0);
-	expect_ipis_for_each_call(monitor, 1);
+	expect_ipis_per_call(monitor, 1);
 	kill(child, SIGKILL);
 	waitpid(child, NULL, 0);
 }
@@ -173,9 +175,9 @@ static void a_task_costs_an_ipi_only_while_it_runs(void **state)
 static void expect_package_reads(struct pmuctl_monitor *monitor)
 {
 	pin_to(6);
-	expect_ipis_for_each_call(monitor, 0);
+	expect_ipis_per_call(monitor, 0);
 	pin_to(1);
-	expect_ipis_for_each_call(monitor, 1);
+	expect_ipis_per_call(monitor, 1);
 }
 
 static void a_package_is_read_from_inside_with_no_ipi(void **state)
@@ -265,7 +267,7 @@ static void toggling_a_core_event_makes_no_call_to_the_package(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		TEST(seven_hundred_events_take_one_ipi_for_each_other_cpu),
+		TEST(seven_hundred_events_take_one_ipi_per_other_cpu),
 		TEST(a_limited_read_disturbs_only_its_cpus),
 		TEST(a_task_costs_an_ipi_only_while_it_runs),
 		TEST(a_package_is_read_from_inside_with_no_ipi),
