@@ -66,9 +66,8 @@ static void print_pmu(const struct pmuctl_pmu_info *pmu, const struct cpus *cpus
 
 	if (pmu->flags & PMUCTL_PMU_SOFTWARE) {
 		puts("  counters  none needed\n  sampling  of clocks, by timer");
-	} else if (pmu->scope != PMUCTL_SCOPE_CPU) {
-		printf("  counters  none needed\n  scope     one count for each %s\n",
-		       pmu->scope < ARRAY_SIZE(scopes) ? scopes[pmu->scope] : "group of CPUs");
+	} else if (!pmu->nr_general && !pmu->nr_fixed && pmu->scope != PMUCTL_SCOPE_CPU) {
+		puts("  counters  none needed");
 	} else {
 		printf("  counters  %u general (%u bits)", pmu->nr_general, pmu->general_width);
 		if (pmu->nr_fixed)
@@ -76,6 +75,9 @@ static void print_pmu(const struct pmuctl_pmu_info *pmu, const struct cpus *cpus
 		printf("\n  sampling  %s\n",
 		       pmu->flags & PMUCTL_PMU_INTERRUPTS ? "by interrupt" : "no");
 	}
+	if (pmu->scope != PMUCTL_SCOPE_CPU)
+		printf("  scope     one count for each %s\n",
+		       pmu->scope < ARRAY_SIZE(scopes) ? scopes[pmu->scope] : "group of CPUs");
 	if (*pmu->method) {
 		fputs("  held by   ", stdout);
 		text_print(stdout, pmu->method, "");
