@@ -215,6 +215,16 @@ void pmuctl_x86_release_cpu(struct pmuctl_pmu *pmu, unsigned int cpu)
 	smp_call_function_single(cpu, return_registers, class, true);
 }
 
+/* Firmware, or the kernel that loaded a hibernated image, may have left counters running. */
+void pmuctl_x86_reset(struct pmuctl_pmu *pmu)
+{
+	struct x86_class *class = x86_class_of(pmu);
+
+	return_registers(class);
+	pmuctl_x86_silence(&class->model);
+	pmuctl_x86_begin(class);
+}
+
 static void look_for_firmware(void *data)
 {
 	struct visit *visit = data;

@@ -10,6 +10,7 @@ int pmuctl_x86_claim(struct pmuctl_pmu *pmu);
 void pmuctl_x86_release(struct pmuctl_pmu *pmu);
 int pmuctl_x86_claim_cpu(struct pmuctl_pmu *pmu, unsigned int cpu);
 void pmuctl_x86_release_cpu(struct pmuctl_pmu *pmu, unsigned int cpu);
+void pmuctl_x86_reset(struct pmuctl_pmu *pmu);
 
 int pmuctl_x86_claim_init(void);
 void pmuctl_x86_claim_exit(void);

@@ -34,6 +34,7 @@ static const struct pmuctl_pmu_ops core_ops = {
 	.enable		= pmuctl_x86_enable,
 	.disable	= pmuctl_x86_disable,
 	.audit		= pmuctl_x86_audit,
+	.reset		= pmuctl_x86_reset,
 };
 
 struct probe {
