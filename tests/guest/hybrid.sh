@@ -83,3 +83,40 @@ test_a_cpu_that_comes_online_is_claimed() {
 	expect_text 'wrote 50 samples' err
 	expect_perf_to_work
 }
+
+# cpus_of PMU
+cpus_of() {
+	pmuctl info | grep -A1 "^$1" | awk '$1 == "CPUs" { print $2 }'
+}
+
+serves() {
+	[ "$(cpus_of "$1")" = "$2" ]
+}
+
+test_a_cpu_that_was_offline_at_load_joins_its_kind() {
+	eval "$(switch 0 2 3)"
+	reload
+	expect "$(cpus_of cpu_core) $(cpus_of cpu_atom)" = '0 1'
+	pmuctl stat -x, -o all.csv -e branches:u,cpu_core/branches/u,cpu_atom/branches/u -- \
+		sh -c "$(switch 1 2 3) taskset -c 2 loop 10000000; taskset -c 3 loop 20000000"
+	expect "$(cpus_of cpu_core) $(cpus_of cpu_atom)" = '0,2 1,3'
+	for pair in branches:u=30 cpu_core/branches/u=10 cpu_atom/branches/u=20; do
+		expect_near "$(column 1 "${pair%=*}" all.csv)" "${pair#*=}e6" 300000
+		expect "$(column 5 "${pair%=*}" all.csv)" = 100.00
+	done
+}
+
+test_a_kind_that_was_offline_at_load_is_registered() {
+	eval "$(switch 0 1 3)"
+	reload
+	expect "$(cpus_of cpu_atom)" = ''
+	# It is too late for this monitor, which must not pass its count off as whole.
+	taskset -c 0 pmuctl stat -x, -o early.csv -e branches:u -- \
+		sh -c "$(switch 1 3 1) taskset -c 3 loop 1000000"
+	expect "$(column 5 branches:u early.csv)$(column 7 branches:u early.csv)" != 100.00
+
+	await serves cpu_atom 1,3
+	expect_status 0 taskset -c 3 pmuctl record -e cycles:u -c 6400000 -- loop 5050000
+	expect_text 'wrote 50 samples' err
+	expect_perf_to_work
+}

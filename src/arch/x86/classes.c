@@ -2,6 +2,7 @@
 /* Registers a PMU for each kind of core, and one for energy. */
 #include <linux/cpu.h>
 #include <linux/module.h>
+#include <linux/workqueue.h>
 
 #include "arch/arch.h"
 #include "arch/x86/claim.h"
@@ -10,8 +11,13 @@
 #include "arch/x86/registers.h"
 #include "pmu/perf.h"
 
+/* Changed by hotplug's callback, or with hotplug held off. */
 static struct x86_class classes[3];
 static unsigned int nr_classes;
+static bool classifies_newcomers;
+
+static DEFINE_MUTEX(registration_lock);
+static unsigned int nr_registered;
 
 static enum pmuctl_reason encode(const struct pmuctl_pmu *pmu, const struct pmuctl_event *event,
 				 enum pmuctl_target target, struct pmuctl_encoding *encoding)
@@ -116,46 +122,80 @@ static void find_classes(void)
 	cpus_read_lock();
 	for_each_online_cpu(cpu)
 		classify_cpu(cpu);
-	/* On a hybrid, there is no telling what the others are. */
-	if (nr_classes == 1 && !boot_cpu_has(X86_FEATURE_HYBRID_CPU)) {
+	/* On a hybrid, there is no telling what the others are until they come. */
+	classifies_newcomers = boot_cpu_has(X86_FEATURE_HYBRID_CPU);
+	if (nr_classes == 1 && !classifies_newcomers) {
 		for_each_cpu_andnot(cpu, cpu_possible_mask, cpu_online_mask)
 			cpumask_set_cpu(cpu, &classes->cpus);
 	}
 	cpus_read_unlock();
 }
 
-static void unregister_classes(unsigned int nr)
+static int register_new_classes(void)
 {
-	while (nr--)
-		pmuctl_pmu_unregister(&classes[nr].pmu);
+	unsigned int nr;
+
+	/* The registry's lock comes before hotplug's, so that cannot be kept. */
+	cpus_read_lock();
+	nr = nr_classes;
+	cpus_read_unlock();
+
+	guard(mutex)(&registration_lock);
+	for (; nr_registered < nr; nr_registered++) {
+		int err = pmuctl_pmu_register(&classes[nr_registered].pmu);
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* After a failure, the next CPU to come online brings another try. */
+static void register_late(struct work_struct *unused)
+{
+	int err = register_new_classes();
+
+	if (err)
+		pr_notice("cannot register a new kind of core: %pe\n", ERR_PTR(err));
+}
+
+static DECLARE_WORK(late_registration, register_late);
+
+void pmuctl_arch_add_cpu(unsigned int cpu)
+{
+	if (!classifies_newcomers)
+		return;
+	classify_cpu(cpu);
+	schedule_work(&late_registration);
+}
+
+static void remove_classes(void)
+{
+	cpus_read_lock();
+	classifies_newcomers = false;
+	cpus_read_unlock();
+	cancel_work_sync(&late_registration);
+
+	while (nr_registered)
+		pmuctl_pmu_unregister(&classes[--nr_registered].pmu);
 	pmuctl_x86_claim_exit();
 }
 
 int pmuctl_arch_init(void)
 {
-	unsigned int nr;
 	int err = pmuctl_x86_claim_init();
 
 	if (err)
 		return err;
 	find_classes();
-	for (nr = 0; nr < nr_classes; nr++) {
-		err = pmuctl_pmu_register(&classes[nr].pmu);
-		if (err)
-			break;
-	}
-	err = err ?: pmuctl_rapl_init();
+	err = register_new_classes() ?: pmuctl_rapl_init();
 	if (err)
-		unregister_classes(nr);
+		remove_classes();
 	return err;
 }
 
 void pmuctl_arch_exit(void)
 {
 	pmuctl_rapl_exit();
-	unregister_classes(nr_classes);
-}
-
-void pmuctl_arch_add_cpu(unsigned int cpu)
-{
+	remove_classes();
 }
