@@ -7,7 +7,7 @@
 # last: it looks for the leaks of all the others
 
 # shellcheck disable=SC2034 # the harness reads it
-PROGRAMS='test_abi test_races test_reload'
+PROGRAMS='test_abi test_hotplug test_races test_reload'
 
 test_cpus_come_and_go_under_a_recording() {
 	online=/sys/devices/system/cpu/cpu1/online
@@ -34,6 +34,15 @@ test_the_watchdog_is_parked_while_a_cpu_comes_and_goes() {
 	expect_status 0 pmuctl stat -a -e $events -- sh -c "echo 0 >$online; echo 1 >$online"
 	expect_text 'parked' err
 	expect_watchdog_to_run
+}
+
+test_a_driver_is_unloaded_as_soon_as_it_is_free() {
+	for scope in cpu package system; do
+		insmod "$HERE/pmuctl_example.ko" scope=$scope
+		expect_status 1 pmuctl stat -a -e "$(repeat 5 example/nanoseconds/)" -- \
+			rmmod pmuctl_example
+		rmmod pmuctl_example
+	done
 }
 
 test_nothing_leaks() {
