@@ -78,10 +78,13 @@ static int handle_nmi(unsigned int type, struct pt_regs *regs)
 	if (is_owed(here) && (found.was_masked || !found.mask_tells)) {
 		here->latest = WAS_OWED;
 		local_dec(&here->owed);
-		return NMI_HANDLED;
+	} else {
+		here->latest = NOT_OURS;
+		if (!found.was_masked)
+			return NMI_DONE;
 	}
-	here->latest = NOT_OURS;
-	return found.was_masked ? NMI_HANDLED : NMI_DONE;
+	pmuctl_report_stray();
+	return NMI_HANDLED;
 }
 
 /* Ours is the first handler. If a later one claims the NMI too, ours may be yet to come. */
