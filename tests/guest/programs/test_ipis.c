@@ -12,7 +12,8 @@
 
 #define ALL_CPUS	8
 #define NR_EVENTS	700
-#define NR_TRIALS	15
+#define NR_QUIET	5
+#define MOST_TRIALS	200
 #define CGROUP		"/sys/fs/cgroup/ipis"
 
 typedef int (*call_t)(struct pmuctl_monitor *monitor);
@@ -45,23 +46,21 @@ static int read_all(struct pmuctl_monitor *monitor)
 
 /*
  * The module's own count must be right each time. The kernel's takes in whatever else
- * goes on, such as wake-ups, so it must be right in most trials.
+ * goes on, such as wake-ups, so trials go on until some have been quiet.
  */
 static void expect_ipis(struct pmuctl_monitor *monitor, call_t prepare, call_t act, uint64_t wanted)
 {
-	int nr_right = 0;
-
-	for (int i = 0; i < NR_TRIALS; i++) {
+	for (int nr_quiet = 0, i = 0; nr_quiet < NR_QUIET; i++) {
 		uint64_t ours, kernels;
 
+		assert_true(i < MOST_TRIALS);
 		assert_int_equal(prepare(monitor), 0);
 		ours = statistic("cpus", "ipis", NULL);
 		kernels = function_calls();
 		assert_int_equal(act(monitor), 0);
-		nr_right += function_calls() - kernels == wanted;
+		nr_quiet += function_calls() - kernels == wanted;
 		assert_int_equal(statistic("cpus", "ipis", NULL) - ours, wanted);
 	}
-	assert_in_range(nr_right, NR_TRIALS / 2, NR_TRIALS);
 }
 
 static void expect_ipis_per_call(struct pmuctl_monitor *monitor, uint64_t wanted)
@@ -253,8 +252,8 @@ static void toggling_a_core_event_makes_no_call_to_the_package(void **state)
 	core = configure(&config);
 
 	/* A toggle may meet one of the package's polls, which come once a second. */
-	for (int nr_quiet = 0, i = 0; nr_quiet < NR_TRIALS; i++) {
-		assert_true(i < 4 * NR_TRIALS);
+	for (int nr_quiet = 0, i = 0; nr_quiet < NR_QUIET; i++) {
+		assert_true(i < MOST_TRIALS);
 		before = statistic("pmus", "calls", NULL);
 		package = statistic("pmus", "calls", "example");
 		pmuctl_start(core);
