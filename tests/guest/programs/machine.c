@@ -46,15 +46,6 @@ uint32_t load_example(const char *scope)
 	return find_pmu("example");
 }
 
-static void write_flag(const char *path, bool value)
-{
-	int file = open(path, O_WRONLY);
-
-	assert_return_code(file, errno);
-	assert_return_code(write(file, value ? "1" : "0", 1), errno);
-	close(file);
-}
-
 bool can_go_offline(int cpu)
 {
 	char path[TEXT_SIZE];
@@ -68,12 +59,12 @@ void set_online(int cpu, bool online)
 	char path[TEXT_SIZE];
 
 	snprintf(path, sizeof(path), ONLINE, cpu);
-	write_flag(path, online);
+	write_file(path, online ? "1" : "0");
 }
 
 void hurry_hotplug(void)
 {
-	write_flag(EXPEDITED, true);
+	write_file(EXPEDITED, "1");
 }
 
 int restore_machine(void **state)
@@ -84,6 +75,6 @@ int restore_machine(void **state)
 		if (can_go_offline(cpu))
 			set_online(cpu, true);
 	}
-	write_flag(EXPEDITED, false);
+	write_file(EXPEDITED, "0");
 	return 0;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Whom an operation disturbs. It needs two packages of four CPUs, and the example driver. */
+/* Whom an operation disturbs. It needs two packages of four CPUs. */
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#include "support.h"
+#include "machine.h"
 
 #define ALL_CPUS	8
 #define NR_EVENTS	700
@@ -70,17 +70,10 @@ static void expect_ipis_per_call(struct pmuctl_monitor *monitor, uint64_t wanted
 	expect_ipis(monitor, pmuctl_start, pmuctl_stop, wanted);
 }
 
+/* It counts microseconds. */
 static struct pmuctl_event package_event(void)
 {
-	struct pmuctl_monitor *monitor = open_monitor();
-	struct pmuctl_pmu_info pmu = { sizeof(pmu), .options = PMUCTL_PMU_INFO_BRIEF };
-
-	while (strcmp(pmu.name, "example") != 0) {
-		pmu.id++;
-		assert_int_equal(pmuctl_get_pmu(monitor, &pmu), 0);
-	}
-	close_monitor(monitor);
-	return (struct pmuctl_event){ PMUCTL_TYPE_RAW, pmu.id, .config = 1000 };	/* us */
+	return example_event(load_example("package"), 1000);
 }
 
 static struct pmuctl_config on_cpus(uint32_t nr_events, const uint8_t *cpus)
@@ -165,6 +158,7 @@ static void a_task_costs_an_ipi_only_while_it_runs(void **state)
 	while (!value_of(monitor, 0).count)
 		;
 	/* So that nothing takes its CPU from it. */
+	write_file("/proc/sys/kernel/sched_rt_runtime_us", "-1");
 	assert_int_equal(sched_setscheduler(child, SCHED_FIFO, &(struct sched_param){ 1 }), 0);
 	expect_ipis_per_call(monitor, 1);
 	kill(child, SIGKILL);
@@ -194,9 +188,9 @@ static void a_package_is_read_from_inside_with_no_ipi(void **state)
 	pin_to(4);
 	pmuctl_start(monitor);
 	pin_to(0);
-	write_file("/sys/devices/system/cpu/cpu4/online", "0");
+	set_online(4, false);
 	expect_package_reads(monitor);
-	write_file("/sys/devices/system/cpu/cpu4/online", "1");
+	set_online(4, true);
 
 	value = value_of(monitor, 0);
 	assert_int_equal(value.state, PMUCTL_STATE_EXACT);
@@ -266,12 +260,12 @@ static void toggling_a_core_event_makes_no_call_to_the_package(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		TEST(seven_hundred_events_take_one_ipi_per_other_cpu),
-		TEST(a_limited_read_disturbs_only_its_cpus),
-		TEST(a_task_costs_an_ipi_only_while_it_runs),
-		TEST(a_package_is_read_from_inside_with_no_ipi),
-		TEST(a_cgroup_switch_touches_only_the_pmus_of_cgroup_events),
-		TEST(toggling_a_core_event_makes_no_call_to_the_package),
+		MACHINE_TEST(seven_hundred_events_take_one_ipi_per_other_cpu),
+		MACHINE_TEST(a_limited_read_disturbs_only_its_cpus),
+		MACHINE_TEST(a_task_costs_an_ipi_only_while_it_runs),
+		MACHINE_TEST(a_package_is_read_from_inside_with_no_ipi),
+		MACHINE_TEST(a_cgroup_switch_touches_only_the_pmus_of_cgroup_events),
+		MACHINE_TEST(toggling_a_core_event_makes_no_call_to_the_package),
 	};
 
 	return RUN_TESTS(tests);

@@ -82,12 +82,14 @@ static void the_length_of_a_turn_can_be_set(void **state)
 
 	for (config.rotation_us = 1000; config.rotation_us <= 16000; config.rotation_us *= 4) {
 		uint64_t before = statistic("pmus", "rotations", NULL);
+		uint64_t reschedules = statistic("pmus", "reschedules", NULL);
 		struct pmuctl_monitor *monitor = watch_self(config, 0);
 		uint64_t wanted = WORK / 1000 / config.rotation_us;
 
 		spin(TURNS);
 		close_monitor(monitor);
 		assert_near(statistic("pmus", "rotations", NULL) - before, wanted, 1 + wanted / 50);
+		assert_true(statistic("pmus", "reschedules", NULL) - reschedules >= wanted);
 	}
 }
 
@@ -109,6 +111,7 @@ static void samples_add_up_across_turns(void **state)
 	struct pmuctl_event cycles = HARDWARE(CPU_CYCLES, .period = 1000003,
 					      .flags = PMUCTL_EVENT_NO_KERNEL);
 	struct pmuctl_event pair[] = { cycles, cycles };
+	uint64_t overflows = statistic("pmus", "overflows", NULL);
 	struct pmuctl_config config = config_for(pair, 2);
 	struct pmuctl_monitor *monitor;
 	struct pmuctl_ledger ledgers[2];
@@ -125,6 +128,7 @@ static void samples_add_up_across_turns(void **state)
 		assert_int_equal(ledgers[i].written + ledgers[i].open, ledgers[i].count);
 		assert_near(ledgers[i].nr_written, WORK / 2 / cycles.period, 5);
 	}
+	assert_near(statistic("pmus", "overflows", NULL) - overflows, WORK / cycles.period, 5);
 }
 
 int main(void)
