@@ -7,20 +7,29 @@
 insmod "$HERE/pmuctl_example.ko"
 trap 'rmmod pmuctl_example' EXIT
 
-test_counting_and_sampling_go_on_afterwards() {
+# rehearse COMMAND...: of pmuctl, which also sees the first and last CPU work afterwards.
+rehearse() {
 	echo core >/sys/power/pm_test
-	pmuctl stat -x, -o all.csv -a -e cycles,example/nanoseconds/ -- \
-		pmuctl record -a -e cycles:u -c 5000000 -- sh -ec \
+	pmuctl "$@" -- sh -ec \
 		'echo disk >/sys/power/state; taskset 1 work shares 50; taskset 8 work shares 50'
 	echo none >/sys/power/pm_test
-	perf script -F cpu,comm >samples
-	expect_text 'work +\[000\]' samples
-	expect_text 'work +\[003\]' samples
-	# Both tick once a nanosecond, and neither may include the five seconds asleep.
+}
+
+# Both events tick once a nanosecond, and neither may include the five seconds asleep.
+test_counting_goes_on_afterwards() {
+	rehearse stat -x, -o all.csv -a -e cycles,example/nanoseconds/
 	for event in cycles example/nanoseconds/; do
 		expect "$(column 5 $event all.csv)" = 100.00
 		expect "$(column 7 $event all.csv)" != incomplete
 		expect_near "$(column 1 $event all.csv)" "$(column 4 $event all.csv)" 2e9
 	done
 	expect "$(count perf cycles -C 0 -- true)" -gt 0
+}
+
+# Apart from the counting, since QEMU may zero a counter while another one samples.
+test_sampling_goes_on_afterwards() {
+	rehearse record -a -e cycles:u -c 5000000
+	perf script -F cpu,comm >samples
+	expect_text 'work +\[000\]' samples
+	expect_text 'work +\[003\]' samples
 }

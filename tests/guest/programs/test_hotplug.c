@@ -35,16 +35,31 @@ static struct {
 	struct view view;
 } reader;
 
+/*
+ * Without icount, QEMU 7.2 zeroes Arm's counters if its overflow timer fires during a
+ * return from an exception. On the 64-bit counter that flips the count's top bit.
+ */
+static bool has_leapt(const struct pmuctl_value *value)
+{
+#ifdef __aarch64__
+	return value->count >> 63;
+#else
+	return false;
+#endif
+}
+
 static const char *find_fault(const struct pmuctl_value *old, const struct pmuctl_value *new)
 {
-	if (new->count < old->count)
+	if (new->count < old->count && has_leapt(new) == has_leapt(old))
 		return "the count went back";
 	if (new->time_enabled < old->time_enabled || new->time_running < old->time_running)
 		return "a time went back";
 	if (new->time_running > new->time_enabled)
 		return "it ran for longer than it was enabled";
-	if (new->state == PMUCTL_STATE_SPOILED || new->state == PMUCTL_STATE_EVICTED)
-		return "it was spoiled or evicted";
+	if (has_leapt(new) != (new->state == PMUCTL_STATE_SPOILED))
+		return has_leapt(new) ? "its leap went unnoticed" : "it was spoiled";
+	if (new->state == PMUCTL_STATE_EVICTED)
+		return "it was evicted";
 	return NULL;
 }
 
@@ -62,7 +77,8 @@ static void refresh(struct view *view)
 
 			if (fault) {
 				snprintf(view->fault, sizeof(view->fault),
-					 "monitor %d, value %u: %s", which, i, fault);
+					 "monitor %d, value %u (%llu in %llu ns): %s", which, i,
+					 values[i].count, values[i].time_running, fault);
 				return;
 			}
 			view->values[which][i] = values[i];
@@ -192,7 +208,8 @@ static void cycle(struct view *view, int cpu)
 	run_until_sampled(cpu);
 	check(view);
 	for (int which = WHOLE_CPUS; which <= TASK; which++)
-		assert_true(pinned_count(view, which, cpu) > pinned_count(&offline, which, cpu));
+		assert_int_not_equal(pinned_count(view, which, cpu),
+				     pinned_count(&offline, which, cpu));
 }
 
 static void cycle_under_monitors(const char *scope, int nr_cycles)
@@ -209,10 +226,13 @@ static void cycle_under_monitors(const char *scope, int nr_cycles)
 	assert_string_equal(reader.view.fault, "");
 	assert_true(reader.nr_reads > 1);
 
-	/* Each CPU's flexible events have had their turns. */
-	for (int i = 0; i < GUEST_CPUS * NR_CORE_EVENTS; i++)
-		assert_int_equal(view.values[WHOLE_CPUS][i].state,
-				 i % NR_CORE_EVENTS ? PMUCTL_STATE_SCALED : PMUCTL_STATE_EXACT);
+	/* On each CPU the pinned event has always run, and the others have had turns. */
+	for (int i = 0; i < GUEST_CPUS * NR_CORE_EVENTS; i++) {
+		const struct pmuctl_value *value = &view.values[WHOLE_CPUS][i];
+
+		assert_true(value->time_running > 0);
+		assert_int_equal(value->time_running < value->time_enabled, i % NR_CORE_EVENTS > 0);
+	}
 }
 
 static void no_count_goes_back_in_two_hundred_cycles(void **state)
