@@ -16,7 +16,7 @@ $(O)/work: work.c | $(O)
 $(O)/test_%: test_%.c support.c support.h ../../unit.h $(BUILD)/libpmuctl.a | $(O)
 	$(COMPILE) -I../.. $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lcmocka
 
-$(O)/test_hotplug $(O)/test_scopes: machine.c machine.h
+$(O)/test_hotplug $(O)/test_ipis $(O)/test_scopes: machine.c machine.h
 
 $(O):
 	mkdir -p $@
