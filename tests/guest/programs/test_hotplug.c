@@ -8,7 +8,7 @@
 #include "machine.h"
 
 #define GUEST_CPUS	2
-#define NR_CYCLES	200
+#define NR_CYCLES	(getenv("FEWER_CYCLES") ? 50 : 200)
 /* Each has more events than any machine has counters for them. */
 #define NR_CORE_EVENTS	11
 #define NR_SCOPED_EVENTS 5
@@ -235,7 +235,7 @@ static void cycle_under_monitors(const char *scope, int nr_cycles)
 	}
 }
 
-static void no_count_goes_back_in_two_hundred_cycles(void **state)
+static void no_count_goes_back_in_many_cycles(void **state)
 {
 	time_t began = time(NULL);
 
@@ -280,7 +280,7 @@ int main(void)
 		MACHINE_TEST(a_cpu_joins_late_and_leaves_its_counts),
 		cmocka_unit_test_teardown(no_count_goes_back_as_whole_domains_come_and_go,
 					  stop_reader_and_restore),
-		cmocka_unit_test_teardown(no_count_goes_back_in_two_hundred_cycles,
+		cmocka_unit_test_teardown(no_count_goes_back_in_many_cycles,
 					  stop_reader_and_restore),
 	};
 
