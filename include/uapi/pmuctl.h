@@ -385,7 +385,7 @@ enum pmuctl_state {
 	PMUCTL_STATE_EXACT		= 1,
 	/* It waited for a counter: time_running is below time_enabled. */
 	PMUCTL_STATE_SCALED		= 2,
-	/* Some of the target could not be followed, so the count is low. */
+	/* Some of the target could not be followed or counted, so the count is low. */
 	PMUCTL_STATE_INCOMPLETE		= 3,
 	/* It has not run, so there is no count. */
 	PMUCTL_STATE_NEVER_SCHEDULED	= 4,

@@ -52,7 +52,7 @@ static int add_context(struct pmuctl_site *site, const struct pmuctl_plan *plan)
 	return pmuctl_context_init(context, plan, pmuctl_bank_of(plan->pmu, site->cpu), site);
 }
 
-/* Even where no PMU serves it, so that the time there shows as not covered. */
+/* Even where no PMU serves it, so that time there makes the value incomplete. */
 static bool is_meant_to_count(const struct pmuctl_site *site)
 {
 	for (u32 i = site->part->events.first; i < site->part->events.end; i++) {

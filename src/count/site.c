@@ -62,7 +62,7 @@ static void copy_readings(struct pmuctl_site *site, const struct pmuctl_bid *bid
 
 	pmuctl_for_each_counter_of(counter, bid) {
 		site->latest->events[counter->event->index - first] = (struct pmuctl_reading){
-			counter->count, bid->time_running, counter->nr_spoils, evicted
+			counter->count, bid->time_running, counter->nr_spoils, evicted, true
 		};
 	}
 }

@@ -21,6 +21,7 @@ struct pmuctl_reading {
 	u64 time_running;
 	u32 nr_spoils;
 	bool evicted;
+	bool is_served;			/* a PMU of this CPU has the event */
 };
 
 struct pmuctl_snapshot {

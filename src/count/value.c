@@ -40,6 +40,11 @@ static void add_site(struct sum *sum, const struct pmuctl_site *site, u32 index)
 	u64 running = now->time_running - then->time_running;
 	u64 count = now->count - then->count;
 
+	/* That is no wait for a turn, and nothing says what the rate was there. */
+	if (!now->is_served) {
+		sum->incomplete |= enabled > 0;
+		return;
+	}
 	sum->value.count += count;
 	sum->value.time_enabled += enabled;
 	sum->value.time_running += running;

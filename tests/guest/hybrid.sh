@@ -25,7 +25,7 @@ test_a_software_event_keeps_to_the_cores_of_its_group() {
 	pmuctl stat -x, -o all.csv -a -e '{cpu_atom/cycles/,cpu-clock}' -- sleep 0.5
 	expect "$(column 5 cpu-clock all.csv)" = 100.00
 	expect_near "$(column 6 cpu-clock all.csv)" 2 0.3
-	expect_error 125 'serves none of the chosen CPUs' pmuctl stat -C 1 -e cpu_core/cycles/ true
+	expect_error 125 'does not serve CPU 1' pmuctl stat -C 0,1 -e cpu_core/cycles/ true
 }
 
 test_both_kinds_sample() {
@@ -113,7 +113,7 @@ test_a_kind_that_was_offline_at_load_is_registered() {
 	# It is too late for this monitor, which must not pass its count off as whole.
 	taskset -c 0 pmuctl stat -x, -o early.csv -e branches:u -- \
 		sh -c "$(switch 1 3 1) taskset -c 3 loop 1000000"
-	expect "$(column 5 branches:u early.csv)$(column 7 branches:u early.csv)" != 100.00
+	expect "$(column 7 branches:u early.csv)" = incomplete
 
 	await serves cpu_atom 1,3
 	expect_status 0 taskset -c 3 pmuctl record -e cycles:u -c 6400000 -- loop 5050000

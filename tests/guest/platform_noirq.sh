@@ -23,6 +23,7 @@ test_a_count_is_exact_across_a_32_bit_wrap() {
 
 test_sampling_is_refused() {
 	expect_error 125 'counted, but not sampled' pmuctl record -e cycles -- true
-	expect_status 0 pmuctl record -e cpu-clock -- loop 100000
+	expect_status 0 pmuctl record -- loop 100000
+	expect_text 'sampling cpu-clock instead' err
 	expect_text 'wrote 2[0-9] samples' err
 }

@@ -39,6 +39,13 @@ test_faulty_nodes_are_refused() {
 	expect_status 125 pmuctl stat -C 3 -e cycles -- true
 }
 
+test_time_on_a_cpu_with_no_pmu_is_not_taken_for_turns() {
+	pmuctl stat -x, -o all.csv -e cycles:u -- sh -c 'taskset -c 0 loop 100000; taskset -c 3 loop 900000' 2>err
+	expect "$(column 5 cycles:u all.csv) $(column 7 cycles:u all.csv)" = '100.00 incomplete'
+	expect "$(column 1 cycles:u all.csv)" -lt $((64 * 900000))
+	expect_text 'a CPU with no PMU' err
+}
+
 test_each_spi_is_bound_to_its_cpu_while_it_is_needed() {
 	expect "$(grep -c pmuctl /proc/interrupts)" -eq 0
 	hold_the_pmus

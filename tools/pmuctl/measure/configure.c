@@ -105,7 +105,8 @@ static void give_up(struct session *session, const struct pmuctl_refusal *refusa
 	const char *absence = refusal_absence(refusal->reason);
 	char *explanation = explain(session, refusal);
 
-	if (!instead || !(is_busy(refusal->reason) || is_missing(refusal->reason)))
+	if (!instead || !(is_busy(refusal->reason) || is_missing(refusal->reason) ||
+			  refusal->reason == PMUCTL_REASON_NO_SAMPLING))
 		fail("%s", explanation);
 	notice("%s: %s", instead, absence ? absence : explanation);
 	free(explanation);

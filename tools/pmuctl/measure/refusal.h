@@ -13,7 +13,7 @@
 #define SPOILED_MESSAGE \
 	"something else changed the counters, or the system slept; stop other monitoring tools and measure again"
 #define INCOMPLETE_MESSAGE \
-	"a task gained privilege or could not be followed, so the result is incomplete; run as root"
+	"the result is incomplete, as a task gained privilege or could not be followed, or ran on a CPU with no PMU; run as root, and see 'pmuctl info'"
 
 /*
  * The cause and the next step, to free. subject names the event or task that
