@@ -12,8 +12,8 @@ PROGRAMS=test_suspend
 
 SUSPEND='echo mem >/sys/power/state'
 
-# How many of the boot CPU's selects count instructions in both modes, with no interrupt.
-LEFTOVERS="taskset 1 cat $POKE/registers | tr ' ' '\n' | grep -cx 4300c0 || true"
+# 1 if a select of the boot CPU counts instructions in both modes, with no interrupt.
+LEFTOVERS="taskset 1 cat $POKE/registers | tr ' ' '\n' | grep -m1 -cx 4300c0 || true"
 
 leave_a_counter_running_at_wakeup() {
 	echo "0x$1" >"$POKE/leftover"
