@@ -56,8 +56,10 @@ static const char *find_fault(const struct pmuctl_value *old, const struct pmuct
 		return "a time went back";
 	if (new->time_running > new->time_enabled)
 		return "it ran for longer than it was enabled";
-	if (has_leapt(new) != (new->state == PMUCTL_STATE_SPOILED))
-		return has_leapt(new) ? "its leap went unnoticed" : "it was spoiled";
+	if (new->state == PMUCTL_STATE_SPOILED)
+		return has_leapt(new) ? NULL : "it was spoiled";
+	if (has_leapt(new))
+		return "its leap went unnoticed";
 	if (new->state == PMUCTL_STATE_EVICTED)
 		return "it was evicted";
 	return NULL;
