@@ -9,9 +9,6 @@
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS='test_abi test_hotplug test_races test_reload'
 
-# Two hundred cycles of hotplug take nearly two minutes, and AMD shares Intel's claim code.
-[ "$MACHINE" != amd ] || export FEWER_CYCLES=1
-
 test_cpus_come_and_go_under_a_recording() {
 	online=/sys/devices/system/cpu/cpu1/online
 	echo 0 >$online
