@@ -26,6 +26,9 @@ static const char *print_in_cgroups(const char *events, const char *const *cgrou
 		list.labels[i].cgroup = copy_string(cgroups[i]);
 		list.events[i].cgroup_fd = cgroups[i] ? (unsigned char)*cgroups[i] : 0;
 	}
+	/* The module would give the PMU an id. Each such event is cycles. */
+	for (size_t i = 0; i < list.nr; i++)
+		list.events[i].pmu = !!list.labels[i].pmu;
 	if (separator)
 		counts_print_csv(file, &counts, separator);
 	else
@@ -132,6 +135,22 @@ static void a_ratio_prefers_its_group_and_shuns_bad_counts(void **state)
 			       ",2.00,insn per cycle\n"));
 }
 
+static void a_ratio_keeps_to_one_kind_of_core(void **state)
+{
+	const struct pmuctl_value values[] = {
+		VALUE(2000000, 9, 9, EXACT), VALUE(1000000, 9, 9, EXACT),
+		VALUE(12000000, 9, 9, EXACT), VALUE(4000000, 9, 9, EXACT),
+	};
+
+	assert_string_equal(print_counts("{atom/cycles/,cpu-clock},cycles,cpu-clock", values, ","),
+			    "2000000,,atom/cycles/,9,100.00,2.000,GHz\n"
+			    "1.00,msec,cpu-clock,9,100.00,0.250,CPUs utilized\n"
+			    "12000000,,cycles,9,100.00,3.000,GHz\n"
+			    "4.00,msec,cpu-clock,9,100.00,1.000,CPUs utilized\n");
+	assert_non_null(strstr(print_counts("{atom/cycles/,cs},cpu-clock", values, ","),
+			       ",cs,9,100.00,,\n"));
+}
+
 static void cgroups_have_a_column_and_ratios_of_their_own(void **state)
 {
 	const struct pmuctl_value values[] = {
@@ -229,6 +248,7 @@ int main(void)
 		cmocka_unit_test(the_estimate_is_the_modules_own),
 		cmocka_unit_test(a_ratio_of_estimates_says_so),
 		cmocka_unit_test(a_ratio_prefers_its_group_and_shuns_bad_counts),
+		cmocka_unit_test(a_ratio_keeps_to_one_kind_of_core),
 		cmocka_unit_test(cgroups_have_a_column_and_ratios_of_their_own),
 		cmocka_unit_test(a_cgroups_name_stays_one_cell_of_text),
 		cmocka_unit_test(a_count_keeps_all_64_bits),

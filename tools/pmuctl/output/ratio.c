@@ -21,6 +21,23 @@ static const struct quotient {
 
 typedef bool base_test(const struct pmuctl_event *base, const struct pmuctl_event *event);
 
+/* The PMU whose CPUs an event counts on, or 0 for all. A group is held to its members' PMU. */
+static uint32_t confining_pmu(const struct event_list *list, size_t index)
+{
+	size_t i = event_list_leader(list, index);
+
+	if (list->labels[index].is_shared)
+		return list->events[index].pmu;
+	do {
+		const struct pmuctl_event *member = &list->events[i];
+
+		if (member->pmu && member->type != PMUCTL_TYPE_SOFTWARE &&
+		    !list->labels[i].is_shared)
+			return member->pmu;
+	} while (++i < list->nr && list->events[i].flags & PMUCTL_EVENT_GROUPED);
+	return 0;
+}
+
 static const struct quotient *find_quotient(const struct pmuctl_event *event)
 {
 	for (size_t i = 0; event->type == PMUCTL_TYPE_HARDWARE && i < ARRAY_SIZE(quotients); i++) {
@@ -38,13 +55,12 @@ static bool is_usable(const struct pmuctl_value *value)
 static bool is_divisor(const struct pmuctl_event *base, const struct pmuctl_event *event)
 {
 	return base->type == PMUCTL_TYPE_HARDWARE && base->config == find_quotient(event)->base &&
-	       base->pmu == event->pmu && !((base->flags ^ event->flags) & MODE_FLAGS);
+	       !((base->flags ^ event->flags) & MODE_FLAGS);
 }
 
-/* The clock also runs on the other kinds of core. */
 static bool is_clock(const struct pmuctl_event *base, const struct pmuctl_event *event)
 {
-	return !event->pmu && event_is_clock(base->type, base->config);
+	return event_is_clock(base->type, base->config);
 }
 
 /*
@@ -57,12 +73,13 @@ static double find_base(const struct counts *counts, size_t index, base_test *su
 	const struct event_list *list = counts->list;
 	const struct pmuctl_event *event = &list->events[index];
 	size_t i = event_list_leader(list, index);
+	uint32_t pmu = confining_pmu(list, index);
 
 	for (size_t left = list->nr; left; left--, i = i + 1 < list->nr ? i + 1 : 0) {
 		const struct pmuctl_value *value = &counts->values[i];
 
 		if (list->events[i].cgroup_fd != event->cgroup_fd || !is_usable(value) ||
-		    !suits(&list->events[i], event))
+		    !suits(&list->events[i], event) || confining_pmu(list, i) != pmu)
 			continue;
 		ratio->is_estimate |= value->state == PMUCTL_STATE_SCALED;
 		return (double)counts_number(value);

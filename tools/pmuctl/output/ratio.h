@@ -13,7 +13,7 @@ struct ratio {
 	bool is_estimate;	/* a count that it rests on is scaled */
 };
 
-/* There is one only if the counts that it rests on are exact or scaled, and of one cgroup. */
+/* The counts that it rests on must be exact or scaled, and of one cgroup and kind of core. */
 bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio);
 
 #endif
