@@ -9,9 +9,11 @@
 test_an_isolated_cpu_is_interrupted_and_not_visited() {
 	count_on_cpu_1 pmuctl stat -a --affinity
 	expect "$ipis" -gt 0
+	count_on_cpu_1 taskset -c 0,1 pmuctl stat -a --affinity
+	expect "$ipis" -gt 0
 }
 
-test_one_in_the_callers_own_mask_is_visited() {
-	count_on_cpu_1 taskset -c 0,1 pmuctl stat -a --affinity
+test_one_that_the_caller_is_confined_to_is_visited() {
+	count_on_cpu_1 taskset -c 1 pmuctl stat -a --affinity
 	expect "$ipis" -eq 0
 }

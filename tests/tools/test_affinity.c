@@ -208,20 +208,30 @@ static void cpus_out_of_reach_share_one_call(void **state)
 	machine.cpus[3].offline = true;
 	machine.cpus[HOME + 1].offline = true;
 	machine.cpus[4200].forbidden = true;
-	machine.isolated = "10-11,4502\n";
-	machine.nohz_full = "4800,9999\n";
+	machine.isolated = "10-11\n";
+	machine.nohz_full = "4502,4800,9999\n";
 	assert_int_equal(pmuctl_set_options(monitor, PMUCTL_OPTION_AFFINITY), 0);
 
 	assert_int_equal(pmuctl_start(monitor), 0);
 	for (int cpu = 0; cpu < CPU_LIMIT; cpu++) {
 		bool is_remote = cpu == 3 || cpu == HOME + 1 || cpu == 4200 || cpu == 10 ||
-				 cpu == 11 || cpu == 4800;
+				 cpu == 11 || cpu == HOME + 2 || cpu == 4800;
 
 		assert_calls(cpu, !is_remote, is_remote);
 		assert_int_equal(machine.cpus[cpu].nr_visits > 0, !is_remote);
 	}
 	assert_int_equal(machine.nr_remote_calls, 1);
 	assert_mask_is_home();
+}
+
+static void a_thread_that_is_confined_to_isolated_cpus_visits_those(void **state)
+{
+	machine.isolated = "10," HOME_LIST "\n";
+	assert_int_equal(pmuctl_set_options(monitor, PMUCTL_OPTION_AFFINITY), 0);
+
+	assert_int_equal(pmuctl_start(monitor), 0);
+	for (int cpu = 0; cpu < CPU_LIMIT; cpu++)
+		assert_calls(cpu, cpu != 10, cpu == 10);
 }
 
 static void only_selected_cpus_of_the_monitor_are_visited(void **state)
@@ -292,6 +302,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(each_of_5000_cpus_does_its_own_part),
 		TEST(cpus_out_of_reach_share_one_call),
+		TEST(a_thread_that_is_confined_to_isolated_cpus_visits_those),
 		TEST(only_selected_cpus_of_the_monitor_are_visited),
 		TEST(the_mask_is_restored_after_an_error),
 		TEST(a_thread_whose_cpus_have_gone_may_run_anywhere),

@@ -16,6 +16,7 @@ struct tour {
 	int result;
 	bool has_moved;
 	bool has_missed;
+	bool lives_isolated;	/* all of the thread's own CPUs are */
 
 	/* Each of these has the monitor's set_size. */
 	cpu_set_t *mask;	/* for the scheduler's calls */
@@ -45,6 +46,10 @@ static bool find_home(struct tour *tour)
 	/* That call leaves out offline CPUs, which the thread must not lose for good. */
 	pmuctl_cpuset_add_listed(tour->home, size, "/proc/thread-self/status",
 				 "Cpus_allowed_list:\t");
+
+	tour->lives_isolated = true;
+	for (size_t i = 0; i < size; i++)
+		tour->lives_isolated &= !(tour->home[i] & ~tour->monitor->isolated[i]);
 	return true;
 }
 
@@ -71,8 +76,12 @@ static bool move_to(struct tour *tour, size_t cpu)
 {
 	size_t size = tour->monitor->set_size;
 
-	/* A visit disturbs an isolated CPU more than an IPI does. */
-	if (cpuset_has(tour->monitor->isolated, size, cpu) && !cpuset_has(tour->home, size, cpu))
+	/*
+	 * A visit disturbs an isolated CPU more than an IPI does. That it is in the
+	 * mask is no invitation: every mask has those of nohz_full by default.
+	 */
+	if (cpuset_has(tour->monitor->isolated, size, cpu) &&
+	    !(tour->lives_isolated && cpuset_has(tour->home, size, cpu)))
 		return false;
 
 	CPU_ZERO_S(size, tour->mask);

@@ -71,7 +71,8 @@ int pmuctl_read_cpus(struct pmuctl_monitor *monitor, const void *cpus, uint32_t 
 /*
  * To start, stop, reset or read values, move the calling thread to each CPU in
  * turn instead of interrupting it, and then restore the thread's mask. CPUs that
- * it may not run on, and isolated ones outside its mask, still get their IPI.
+ * it may not run on still get their IPI, as do isolated ones unless it is
+ * confined to them.
  * After an error, the command may have reached only some CPUs.
  */
 #define PMUCTL_OPTION_AFFINITY	(1U << 0)
