@@ -22,6 +22,18 @@ test_affinity_gives_the_same_counts_with_no_ipi() {
 	expect "$ipis" -eq 0
 }
 
+# A real-time task keeps CPU 1 to itself for most of a second, so the start waits
+# there. Had that wait counted in full, the result would be near 1.
+test_a_slow_visit_does_not_skew_the_rates() {
+	# shellcheck disable=SC2016 # for the inner shell
+	taskset -c 0 sh -c '
+		timeout -s KILL 1 chrt -f 1 taskset -c 1 sh -c ": >hogging; while :; do :; done" &
+		until [ -e hogging ]; do :; done
+		pmuctl stat -a --affinity -x, -o counts -e cpu-clock true; wait'
+	figure "$(column 6 cpu-clock counts) CPUs utilized, of 2"
+	expect_near "$(column 6 cpu-clock counts)" 2 0.5
+}
+
 test_a_cpuset_makes_it_fall_back() {
 	make_cgroups small
 	echo +cpuset >"$CGROUPFS/cgroup.subtree_control"

@@ -31,9 +31,6 @@ void session_open(struct session *session)
 	if (session->target.command)
 		workload_prepare(&session->workload, session->target.command);
 	device_open(&session->device);
-	if (session->by_affinity)
-		device_expect(pmuctl_set_options(session->device.monitor, PMUCTL_OPTION_AFFINITY),
-			      "use affinity");
 }
 
 static _Noreturn void fail_to_attach(const struct pmuctl_refusal *refusal, const char *kind,
@@ -103,10 +100,28 @@ void session_attach(struct session *session, uint32_t thread_flags)
 		attach(session, &child, "process", family | PMUCTL_TASK_ON_EXEC);
 }
 
+/*
+ * Starts or stops the CPUs, and returns when the average one did so. A command
+ * runs at neither moment, so there is no IPI to save for it.
+ */
+static uint64_t switch_cpus(struct session *session, int (*act)(struct pmuctl_monitor *),
+			    const char *verb)
+{
+	struct pmuctl_monitor *monitor = session->device.monitor;
+	uint64_t before;
+
+	if (session->by_affinity && !target_is_command(&session->target))
+		device_expect(pmuctl_set_options(monitor, PMUCTL_OPTION_AFFINITY), "use affinity");
+	before = session_clock();
+	device_expect(act(monitor), verb);
+	/* Nor is there for a read of stopped counters. */
+	pmuctl_set_options(monitor, 0);
+	return before + (session_clock() - before) / 2;
+}
+
 void session_start(struct session *session)
 {
-	session->began = session_clock();
-	device_expect(pmuctl_start(session->device.monitor), "start");
+	session->began = switch_cpus(session, pmuctl_start, "start");
 	if (session->target.command)
 		workload_release(&session->workload);
 }
@@ -156,8 +171,7 @@ void session_stop(struct session *session)
 {
 	if (session->stopped)
 		return;
-	device_expect(pmuctl_stop(session->device.monitor), "stop");
-	session->elapsed = session_clock() - session->began;
+	session->elapsed = switch_cpus(session, pmuctl_stop, "stop") - session->began;
 	session->stopped = true;
 }
 
