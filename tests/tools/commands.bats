@@ -47,7 +47,9 @@ refuses() {
 	refuses "the cgroup 'b' has no event" record -e cycles -G a,b true
 	refuses "the cgroup 'a' has no event" stat -G a,b true
 	refuses "-G names no cgroup" stat -e cycles -G '' true
-	refuses "stands for several events" stat -e cycles,cs -G a -e faults -G b true
+	refuses "-G b would not go to just" stat -e cycles,cs -G a -e faults -G b true
+	refuses "-G b would not go to just" stat -e cycles -G a -e cs,faults -G b true
+	refuses "-G b would not go to just" stat -e cycles,cs,cs -G a,a -e faults -G b true
 	refuses "both choose cgroups" stat -e cycles -G a --for-each-cgroup b true
 	refuses "on whole CPUs" stat --for-each-cgroup a -p 1
 }

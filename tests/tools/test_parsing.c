@@ -83,7 +83,7 @@ static void cgroups_go_to_the_events_before_them(void **state)
 	static const char *const cases[][2] = {
 		{ "ecs,cs,cs Ga", "a,a,a," }, { "ecs,cs,cs Ga,b", "a,b,," },
 		{ "ecs,cs,cs Ga,,b", "a,,b," }, { "ecs,cs Ga,", "a,," }, { "ecs Ga ecs", "a,," },
-		{ "ecs Ga ecs,cs Gb", "a,b,," }, { "ecs,cs Ga Gb", "a,b," }, { "ecs Ga,,", "a," },
+		{ "ecs Ga ecs,cs Gb,", "a,b,," }, { "ecs,cs Ga Gb", "a,b," }, { "ecs Ga,,", "a," },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {

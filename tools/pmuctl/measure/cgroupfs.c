@@ -154,7 +154,7 @@ static void compile(regex_t *regex, const char *pattern)
 	if (!err)
 		return;
 	regerror(err, regex, problem, sizeof(problem));
-	fail("bad pattern '%s': %s; write a basic regular expression, as for grep", pattern,
+	fail("bad pattern '%s': %s; write a basic regular expression with no comma in it", pattern,
 	     problem);
 }
 

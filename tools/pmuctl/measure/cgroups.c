@@ -12,13 +12,15 @@ void cgroups_assign(struct cgroups *cgroups, const struct event_list *list, cons
 	struct words *assigned = &cgroups->assigned;
 	size_t first = assigned->nr;
 
-	/* perf would take it to mean the second event, which can hardly be meant. */
-	if (first == 1 && cgroups->nr_covered > 1 && list->nr > cgroups->nr_covered)
-		fail("-G %s follows a -G that stands for several events; give a name for each event",
+	words_split(assigned, names);
+	/* perf hands names out from the first event on, wherever they were typed. */
+	if (first && list->nr > cgroups->nr_seen &&
+	    (first != cgroups->nr_seen || assigned->nr < list->nr))
+		fail("-G %s would not go to just the events before it; give each -G a name for each event, or an empty one for none",
 		     names);
 	if (!first)
 		cgroups->nr_covered = list->nr;
-	words_split(assigned, names);
+	cgroups->nr_seen = list->nr;
 
 	if (!list->nr && assigned->nr == 1)
 		return;

@@ -9,6 +9,7 @@
 struct cgroups {
 	struct words assigned;	/* by -G, to the events in their order */
 	size_t nr_covered;	/* events before the first -G */
+	size_t nr_seen;		/* events before the latest */
 	struct words each;	/* of --for-each-cgroup */
 	struct cgroupfs fs;
 };
