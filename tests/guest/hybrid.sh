@@ -72,7 +72,7 @@ switch() {
 test_energy_outlasts_a_cpu_but_not_its_package() {
 	expect_near "$(watts -C 2 -- sh -c "$(switch 0 2) sleep 1; $(switch 1 2)")" 400 20
 	watts -a -- sh -c "$(switch 0 2 3) $(switch 1 2 3)" 2>err
-	expect_text 'a whole package was offline' err
+	expect_text 'all the CPUs that share one count were offline' err
 	expect "$(column 7 power/energy-pkg/ energy.csv)" = incomplete
 }
 

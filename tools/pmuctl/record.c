@@ -209,7 +209,7 @@ static void explain_gaps(const struct session *session, const struct rings *ring
 	free(values);
 
 	if (incomplete)
-		notice(INCOMPLETE_MESSAGE);
+		notice_incomplete(session->target.whole_cpus);
 	if (sum->nr_lost)
 		notice("a full ring lost %llu samples; raise -m, or sample less often",
 		       sum->nr_lost);

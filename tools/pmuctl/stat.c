@@ -131,7 +131,7 @@ static void explain_states(const struct counts *counts, const char *absence, boo
 		else
 			starved |= value->time_enabled > 0;
 		if (value->state == PMUCTL_STATE_INCOMPLETE && label->is_shared)
-			notice("%s is incomplete, as a whole package was offline; keep a CPU of each online",
+			notice("%s is incomplete, as all the CPUs that share one count were offline; keep one of each package, or the like, online",
 			       label->name);
 		incomplete |= value->state == PMUCTL_STATE_INCOMPLETE && !label->is_shared;
 		if (label->is_shared && !whole_cpus)
@@ -150,7 +150,7 @@ static void explain_states(const struct counts *counts, const char *absence, boo
 	if (evicted)
 		notice("some pinned events were evicted: " EVICTED_MESSAGE);
 	if (incomplete)
-		notice(INCOMPLETE_MESSAGE);
+		notice_incomplete(whole_cpus);
 }
 
 int stat_main(int argc, char **argv)

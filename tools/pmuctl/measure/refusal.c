@@ -130,3 +130,11 @@ char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject)
 		return line;
 	}
 }
+
+void notice_incomplete(bool whole_cpus)
+{
+	if (whole_cpus)
+		notice("the result is incomplete, as a CPU had no PMU or was plugged in meanwhile; see 'pmuctl info', and measure again");
+	else
+		notice("the result is incomplete, as a task gained privilege or could not be followed, or ran on a CPU with no PMU; run as root, and see 'pmuctl info'");
+}

@@ -2,6 +2,7 @@
 #ifndef PMUCTL_MEASURE_REFUSAL_H
 #define PMUCTL_MEASURE_REFUSAL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,8 +13,6 @@
 	"other pinned or exclusive events had the counters; pin fewer, or leave out :D to take turns"
 #define SPOILED_MESSAGE \
 	"something else changed the counters, or the system slept; stop other monitoring tools and measure again"
-#define INCOMPLETE_MESSAGE \
-	"the result is incomplete, as a task gained privilege or could not be followed, or ran on a CPU with no PMU; run as root, and see 'pmuctl info'"
 
 /*
  * The cause and the next step, to free. subject names the event or task that
@@ -24,5 +23,6 @@ char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject)
 char *refusal_explain_holders(const int32_t *holders, size_t room);
 /* The cause, if the reason means that no hardware event will count; else NULL. */
 const char *refusal_absence(uint32_t reason);
+void notice_incomplete(bool whole_cpus);
 
 #endif
