@@ -33,7 +33,7 @@ static char *show_name(const char *path, bool in_kernel)
 	char *name;
 
 	if (!in_kernel || !is_file(path))
-		return format_string("%s", base);
+		return copy_string(base);
 	name = format_string("[%.*s]", (int)strcspn(base, "."), base);
 	for (char *dash = name; (dash = strchr(dash, '-'));)
 		*dash = '_';

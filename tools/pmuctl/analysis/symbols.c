@@ -10,7 +10,7 @@ void symbols_add(struct symbols *symbols, uint64_t start, uint64_t size,
 {
 	symbols->sorted = grow(symbols->sorted, symbols->nr, sizeof(*symbols->sorted));
 	symbols->sorted[symbols->nr++] =
-		(struct symbol){ start, size, binding, check_memory(strdup(name)) };
+		(struct symbol){ start, size, binding, copy_string(name) };
 }
 
 /* By address, and then the best name first. */

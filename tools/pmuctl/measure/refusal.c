@@ -83,7 +83,7 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 		return format_string("it met '%s', so try again", strerror((int)detail));
 	default:
 		if (refusal->reason < ARRAY_SIZE(fixed) && fixed[refusal->reason])
-			return format_string("%s", fixed[refusal->reason]);
+			return copy_string(fixed[refusal->reason]);
 		return format_string("use the utility that came with the module");
 	}
 }
