@@ -113,6 +113,11 @@ pmu_is_free() {
 	! pmuctl info | grep state | grep -qv free
 }
 
+# strays_on CPU: the interrupts that found no overflow.
+strays_on() {
+	awk -v cpu="$1" '$1 == cpu { print $3 }' /sys/kernel/debug/pmuctl/cpus
+}
+
 # reload: so that the next claim is the first.
 reload() {
 	rmmod pmuctl

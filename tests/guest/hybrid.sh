@@ -60,26 +60,17 @@ test_energy_counts_once_in_each_package() {
 	expect_near "$(watts -C 3 -- sleep 1)" 400 20
 }
 
-# switch STATE CPU...
-switch() {
-	state=$1
-	shift
-	for cpu; do
-		echo "echo $state >/sys/devices/system/cpu/cpu$cpu/online;"
-	done
-}
-
 test_energy_outlasts_a_cpu_but_not_its_package() {
-	expect_near "$(watts -C 2 -- sh -c "$(switch 0 2) sleep 1; $(switch 1 2)")" 400 20
-	watts -a -- sh -c "$(switch 0 2 3) $(switch 1 2 3)" 2>err
+	expect_near "$(watts -C 2 -- sh -c "$(set_online 0 2) sleep 1; $(set_online 1 2)")" 400 20
+	watts -a -- sh -c "$(set_online 0 2 3) $(set_online 1 2 3)" 2>err
 	expect_text 'all the CPUs that share one count were offline' err
 	expect "$(column 7 power/energy-pkg/ energy.csv)" = incomplete
 }
 
 test_a_cpu_that_comes_online_is_claimed() {
-	eval "$(switch 0 3)"
+	eval "$(set_online 0 3)"
 	expect_status 0 pmuctl record -e cycles:u -c 6400000 -- \
-		sh -c "$(switch 1 3) exec taskset -c 3 loop 5050000"
+		sh -c "$(set_online 1 3) exec taskset -c 3 loop 5050000"
 	expect_text 'wrote 50 samples' err
 	expect_perf_to_work
 }
@@ -94,11 +85,11 @@ serves() {
 }
 
 test_a_cpu_that_was_offline_at_load_joins_its_kind() {
-	eval "$(switch 0 2 3)"
+	eval "$(set_online 0 2 3)"
 	reload
 	expect "$(cpus_of cpu_core) $(cpus_of cpu_atom)" = '0 1'
 	pmuctl stat -x, -o all.csv -e branches:u,cpu_core/branches/u,cpu_atom/branches/u -- \
-		sh -c "$(switch 1 2 3) taskset -c 2 loop 10000000; taskset -c 3 loop 20000000"
+		sh -c "$(set_online 1 2 3) taskset -c 2 loop 10000000; taskset -c 3 loop 20000000"
 	expect "$(cpus_of cpu_core) $(cpus_of cpu_atom)" = '0,2 1,3'
 	for pair in branches:u=30 cpu_core/branches/u=10 cpu_atom/branches/u=20; do
 		expect_near "$(column 1 "${pair%=*}" all.csv)" "${pair#*=}e6" 300000
@@ -107,12 +98,12 @@ test_a_cpu_that_was_offline_at_load_joins_its_kind() {
 }
 
 test_a_kind_that_was_offline_at_load_is_registered() {
-	eval "$(switch 0 1 3)"
+	eval "$(set_online 0 1 3)"
 	reload
 	expect "$(cpus_of cpu_atom)" = ''
 	# It is too late for this monitor, which must not pass its count off as whole.
 	taskset -c 0 pmuctl stat -x, -o early.csv -e branches:u -- \
-		sh -c "$(switch 1 3 1) taskset -c 3 loop 1000000"
+		sh -c "$(set_online 1 3 1) taskset -c 3 loop 1000000"
 	expect "$(column 7 branches:u early.csv)" = incomplete
 
 	await serves cpu_atom 1,3

@@ -73,14 +73,10 @@ test_an_spi_follows_its_cpu_offline_and_back() {
 	expect_delivery 1
 }
 
-strays() {
-	awk '$1 == 2 { print $3 }' /sys/kernel/debug/pmuctl/cpus
-}
-
 test_an_spi_with_no_overflow_is_a_stray() {
 	hold_the_pmus
-	before=$(strays)
+	before=$(strays_on 2)
 	irq_of 2 >"$POKE/raise"
 	sleep 0.01
-	expect "$(strays)" -eq $((before + 1))
+	expect "$(strays_on 2)" -eq $((before + 1))
 }

@@ -94,13 +94,9 @@ test_a_global_control_that_is_set_whole_does_no_harm() {
 	expect "$(cat err)" = 'pmuctl: wrote 300 samples to perf.data (0 lost)'
 }
 
-strays() {
-	awk '$1 == 0 { print $3 }' /sys/kernel/debug/pmuctl/cpus
-}
-
 # The emulator keeps its own count of interrupts that come after their counter has stopped.
 test_late_nmis_are_counted_as_strays() {
-	ours=$(strays) truth=$(cat "$POKE/strays")
+	ours=$(strays_on 0) truth=$(cat "$POKE/strays")
 	echo 10000 >"$POKE/lateness"
 	expect_status 0 pmuctl record -e cycles -c 50000 -- work sleeps 2000
 	echo 0 >"$POKE/lateness"
@@ -108,7 +104,7 @@ test_late_nmis_are_counted_as_strays() {
 	figure "$truth NMIs came after their counter had stopped"
 	expect $truth -gt 10
 	# A few are so late that the counter runs again, or so early that it is still unread.
-	expect_near $(($(strays) - ours)) $truth $((truth / 10))
+	expect_near $(($(strays_on 0) - ours)) $truth $((truth / 10))
 }
 
 # expect_watts EVENT WATTS FILE [MS]: to within that time; the counter steps each millisecond.

@@ -1,27 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The library's calls for some CPUs, by IPI and by affinity. It needs two CPUs. */
 #include <sched.h>
-#include <stdio.h>
 
 #include "support.h"
 
 static const uint8_t cpu_0 = 1 << 0, cpu_1 = 1 << 1, cpu_7 = 1 << 7;
-
-static uint64_t nr_ipis(void)
-{
-	FILE *file = fopen("/sys/kernel/debug/pmuctl/cpus", "r");
-	char line[256], *rest;
-	uint64_t sum = 0;
-
-	assert_non_null(file);
-	/* The heading has no numbers, and adds nothing. */
-	while (fgets(line, sizeof(line), file)) {
-		strtoul(line, &rest, 10);
-		sum += strtoull(rest, NULL, 10);
-	}
-	fclose(file);
-	return sum;
-}
 
 static struct pmuctl_value read_cpus(struct pmuctl_monitor *monitor, const uint8_t *cpus)
 {
@@ -44,7 +27,7 @@ static uint64_t use_each_call(uint32_t options)
 	monitor = configure(&config);
 	assert_int_equal(pmuctl_set_options(monitor, options), 0);
 	pin_to(0);
-	before = nr_ipis();
+	before = statistic("cpus", "ipis", NULL);
 
 	assert_int_equal(pmuctl_start_cpus(monitor, &cpu_1, 1), 0);
 	assert_int_equal(read_cpus(monitor, &cpu_0).state, PMUCTL_STATE_NEVER_SCHEDULED);
@@ -62,7 +45,7 @@ static uint64_t use_each_call(uint32_t options)
 	assert_int_equal(read_cpus(monitor, NULL).count, stopped);
 	assert_int_equal(pmuctl_start_cpus(monitor, &cpu_7, 1), -ENXIO);
 	assert_int_equal(sched_getcpu(), 0);
-	return nr_ipis() - before;
+	return statistic("cpus", "ipis", NULL) - before;
 }
 
 static void calls_act_on_the_selected_cpus(void **state)
