@@ -12,7 +12,7 @@ PARTS := $(call objects,pmuctl/*/*.c)
 all: $(O)/pmuctl $(O)/libpmuctl.a
 
 $(O)/pmuctl: $(COMMANDS) $(O)/libparts.a $(O)/libpmuctl.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -ldw -lelf
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(O)/libpmuctl.a: $(LIBRARY)
 # The utility without its commands, which the host tests link too.

@@ -10,3 +10,5 @@ PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-I$(TOP)/include/uapi -I$(TOP)/tools/lib -I$(TOP)/tools/pmuctl \
 	-DPMUCTL_VERSION='"$(file <$(TOP)/VERSION)"'
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+# The utility's; the library needs none.
+LIBRARIES := -ldw -lelf -liberty -ljansson -lncursesw -ltinfo

@@ -14,7 +14,7 @@ check: $(PROGRAMS)
 	PATH='$(O)':$$PATH bats --tap --filter '$(PATTERN)' . && exit $$status
 
 $(O)/test_%: test_%.c tools
-	$(COMPILE) -I.. -o $@ $< $(O)/libparts.a $(O)/libpmuctl.a -ldw -lelf -lcmocka
+	$(COMPILE) -I.. -o $@ $< $(O)/libparts.a $(O)/libpmuctl.a $(LIBRARIES) -lcmocka
 
 tools:
 	$(MAKE) -C $(TOP)/tools O='$(O)' CFLAGS='$(CFLAGS)'

@@ -91,7 +91,8 @@ build_and_copy() {
 # build KERNEL PART DIR: put module, utility, test_programs or test_modules,
 # built for this machine and kernel, in DIR.
 build() {
-	local entry=build-$DEBIAN_ARCH-$1
+	# Checkouts that take turns at one mirror would rebuild each other's changes.
+	local entry=build-$DEBIAN_ARCH-$1${PMUCTL_MIRROR:+-$PMUCTL_MIRROR}
 
 	need_kernel "$1"
 	need_sysroot

@@ -7,7 +7,9 @@
 
 #include "util/message.h"
 
+#ifndef ARRAY_SIZE	/* libiberty has it too */
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
 
 /* Returns its argument, unless that is NULL. */
 void *check_memory(void *memory);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/memory.h"
 #include "util/text.h"
 
 static bool is_harmless(uint32_t code)
@@ -55,6 +56,16 @@ size_t text_print(FILE *file, const char *text, const char *special)
 		}
 	}
 	return width;
+}
+
+char *text_escape(const char *text, const char *special)
+{
+	char *escaped;
+	size_t size;
+	FILE *file = check_memory(open_memstream(&escaped, &size));
+
+	text_print(file, text, special);
+	return check_memory(fclose(file) ? NULL : escaped);
 }
 
 void text_print_padded(FILE *file, const char *text, size_t width)

@@ -12,6 +12,8 @@
  * no file, it only measures.
  */
 size_t text_print(FILE *file, const char *text, const char *special);
+/* The same as a string, to free. */
+char *text_escape(const char *text, const char *special);
 /* Pads it with spaces to the width. */
 void text_print_padded(FILE *file, const char *text, size_t width);
 
