@@ -3,22 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/hash.h"
 #include "util/index.h"
 #include "util/memory.h"
-
-static size_t hash(const unsigned char *key, size_t size)
-{
-	uint64_t sum = 0;
-
-	for (size_t i = 0; i < size; i++)
-		sum = (sum + key[i]) * 0x9e3779b97f4a7c15;
-	return sum >> 32;
-}
 
 /* Where the key is, or would go. */
 static void **slot_for(const struct index *index, const void *key)
 {
-	size_t mask = index->nr_slots - 1, at = hash(key, index->key_size) & mask;
+	size_t mask = index->nr_slots - 1, at = hash_bytes(key, index->key_size) & mask;
 
 	while (index->slots[at] && memcmp(index->slots[at], key, index->key_size) != 0)
 		at = (at + 1) & mask;
