@@ -127,6 +127,14 @@ enum pmuctl_reason {
 	PMUCTL_REASON_NOT_BY_CGROUP	= 38,
 	/* ERANGE: rotation_us is out of range; detail is the nearest that is not */
 	PMUCTL_REASON_BAD_ROTATION	= 39,
+	/* ERANGE: chain_depth is above detail */
+	PMUCTL_REASON_BAD_DEPTH		= 40,
+	/* EINVAL: user_registers is empty, or has bits outside the mask detail */
+	PMUCTL_REASON_BAD_REGISTERS	= 41,
+	/* EINVAL: user_stack_size is not a multiple of 8 from 8 to detail */
+	PMUCTL_REASON_BAD_STACK_SIZE	= 42,
+	/* ERANGE: the largest sample would not fit; detail is the least ring_pages */
+	PMUCTL_REASON_SMALL_RING	= 43,
 };
 
 #define PMUCTL_NO_INDEX		(-1)
@@ -167,6 +175,10 @@ struct pmuctl_info {
 	__u32 max_sample_rate;	/* a second, on a CPU; more is throttled */
 	__u32 status;
 	__u32 reserved;
+	/* For pmuctl_config; each is 0 if sample_fields lacks its field. */
+	__u64 user_registers;	/* all that this machine has */
+	__u32 max_chain_depth;
+	__u32 max_user_stack;
 };
 
 /*
@@ -301,14 +313,38 @@ enum pmuctl_target {
  * has given them back. The caller itself must be allowed to write its sysctl.
  */
 #define PMUCTL_CONFIG_PARK_WATCHDOG (1U << 2)
+/* Call chains hold only their kernel part, as with exclude_callchain_user. */
+#define PMUCTL_CONFIG_NO_USER_CHAIN (1U << 3)
 
 /* What a sample holds. The values and the layout are those of PERF_SAMPLE_*. */
 #define PMUCTL_SAMPLE_IP	(1ULL << 0)
 #define PMUCTL_SAMPLE_TID	(1ULL << 1)	/* 0 outside the opener's namespace */
 #define PMUCTL_SAMPLE_TIME	(1ULL << 2)	/* CLOCK_MONOTONIC */
+#define PMUCTL_SAMPLE_CALLCHAIN	(1ULL << 5)
 #define PMUCTL_SAMPLE_CPU	(1ULL << 7)
 #define PMUCTL_SAMPLE_PERIOD	(1ULL << 8)	/* the sample's weight */
+#define PMUCTL_SAMPLE_REGS_USER	(1ULL << 12)
+#define PMUCTL_SAMPLE_STACK_USER (1ULL << 13)
 #define PMUCTL_SAMPLE_IDENTIFIER (1ULL << 16)	/* the event's index + 1 */
+
+/*
+ * Three fields vary in length, and end a sample in this order:
+ *
+ *	CALLCHAIN	__u64 nr, entries[nr];
+ *	REGS_USER	__u64 abi, values[one for each bit of user_registers];
+ *	STACK_USER	__u64 size; char data[size]; __u64 dyn_size;
+ *
+ * A chain is PERF_CONTEXT_KERNEL and kernel addresses, then PERF_CONTEXT_USER
+ * and user addresses; either part may be absent. Each begins where its mode was
+ * interrupted, and goes on with return addresses. Only a sample in kernel mode
+ * has a kernel part. No address ever has the value of a marker.
+ *
+ * abi is a PERF_SAMPLE_REGS_ABI_*. If it is NONE, as for a kernel thread, no
+ * values follow. The stack is copied from the user's stack pointer up. size is
+ * what could be read and fits a record, so it may be below user_stack_size;
+ * dyn_size repeats it, and is absent if it is 0.
+ */
+#define PMUCTL_DEFAULT_CHAIN_DEPTH 127
 
 struct pmuctl_config {
 	__u32 size;
@@ -326,6 +362,10 @@ struct pmuctl_config {
 	/* The length of a turn; 0 is 4,000. Monitors that meet use their shortest. */
 	__u32 rotation_us;
 	__u32 reserved;
+	/* Each of these is ignored without its sample field. */
+	__u64 user_registers;	/* bit n is register n of <asm/perf_regs.h> */
+	__u32 chain_depth;	/* addresses, not markers, in all; 0 is the default */
+	__u32 user_stack_size;	/* bytes */
 };
 
 /*

@@ -42,6 +42,10 @@ static const char *const texts[] = {
 	[PMUCTL_REASON_BAD_CGROUP]	= "the cgroup is not a directory of cgroup v2",
 	[PMUCTL_REASON_NOT_BY_CGROUP]	= "what several CPUs share cannot be counted for a cgroup",
 	[PMUCTL_REASON_BAD_ROTATION]	= "the turns are too short or too long",
+	[PMUCTL_REASON_BAD_DEPTH]	= "the call chains are too deep",
+	[PMUCTL_REASON_BAD_REGISTERS]	= "the set of registers is empty, or not this machine's",
+	[PMUCTL_REASON_BAD_STACK_SIZE]	= "the stack copy is too large, or not a multiple of 8",
+	[PMUCTL_REASON_SMALL_RING]	= "the ring is too small for one sample",
 };
 
 const char *pmuctl_reason_text(uint32_t reason)
