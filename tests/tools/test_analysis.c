@@ -8,6 +8,8 @@
 #include "analysis/profile.h"
 #include "output/shares.h"
 #include "profile/existing.h"
+#include "profile/sampling.h"
+#include "profile/writer.h"
 #include "unit.h"
 #include "util/message.h"
 
@@ -19,7 +21,7 @@ enum { WHOLE = 0, PARTIAL = 10, REFUSED = EXIT_OUR_FAILURE };
 static struct event_list events;
 static struct writer writer;
 
-/* A record of RECORDED_FIELDS: its body, a name of up to 7 bytes, and its trailer. */
+/* A record: its body, a name of up to 7 bytes, and its trailer. */
 static void add_timed(uint32_t type, uint16_t misc, const void *body, size_t size,
 		      const char *name, uint64_t time)
 {
@@ -57,6 +59,8 @@ static int write_recording(void **state)
 {
 	static char directory[] = "/tmp/pmuctl-test-XXXXXX";
 	static char *command_line[] = { "record", NULL };
+	struct perf_event_attr attr;
+	struct description description = { &events, &attr, command_line };
 	pid_t self = getpid(), child = self + 1;
 	struct target target = { .processes = { &self, 1 } };
 	struct task_body fork = { child, self, child, self };
@@ -66,9 +70,10 @@ static int write_recording(void **state)
 		return -1;
 	*state = directory;
 	event_list_add(&events, "cycles:u");
-	writer_open(&writer, PATH, &events);
+	attr = sampling_attr(&(struct sampling){}, &events, 0);
+	writer_open(&writer, PATH, &description);
 	writer_publish(&writer);
-	existing_add_tasks(&writer, &target);
+	existing_add_tasks(&writer.sink, &target);
 
 	add_sample(self, (uintptr_t)add_sample + 1, 10, 500);
 	add_sample(child, (uintptr_t)nothing, 30, 300);
@@ -78,7 +83,7 @@ static int write_recording(void **state)
 	add_timed(PERF_RECORD_FORK, 0, &fork, sizeof(fork), NULL, 20);
 	add_timed(PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, &comm, sizeof(comm), "next", 40);
 	add_sample(self, (uintptr_t)add_sample, 60, 180);
-	writer_close(&writer, command_line);
+	writer_close(&writer);
 	return writer.error;
 }
 

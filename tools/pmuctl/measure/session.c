@@ -148,14 +148,15 @@ static bool signals_end_it(struct session *session)
 	return false;
 }
 
-bool session_wait(struct session *session)
+bool session_wait_for(struct session *session, int timeout_ms, int fd)
 {
 	struct pollfd watched[] = {
 		{ session->signals, POLLIN },
 		{ session->stopped ? -1 : pmuctl_fd(session->device.monitor), POLLIN },
+		{ fd, POLLIN },
 	};
 
-	poll(watched, ARRAY_SIZE(watched), WAIT_MS);
+	poll(watched, ARRAY_SIZE(watched), timeout_ms);
 	if (signals_end_it(session))
 		return false;
 	if (!session->target.command)
@@ -165,6 +166,11 @@ bool session_wait(struct session *session)
 	if (watched[1].revents & POLLHUP)
 		session_stop(session);
 	return true;
+}
+
+bool session_wait(struct session *session)
+{
+	return session_wait_for(session, WAIT_MS, -1);
 }
 
 void session_stop(struct session *session)

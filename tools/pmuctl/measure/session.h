@@ -31,6 +31,8 @@ void session_attach(struct session *session, uint32_t thread_flags);
 void session_start(struct session *session);
 /* Returns true, about once a second or when a ring fills, until it is over. */
 bool session_wait(struct session *session);
+/* The same, but it returns by the timeout, and also when fd can be read. fd may be -1. */
+bool session_wait_for(struct session *session, int timeout_ms, int fd);
 void session_stop(struct session *session);
 /* One for each event, to free. */
 struct pmuctl_value *session_read(const struct session *session);

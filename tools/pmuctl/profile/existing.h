@@ -4,10 +4,10 @@
 #define PMUCTL_PROFILE_EXISTING_H
 
 #include "measure/target.h"
-#include "profile/writer.h"
+#include "profile/sink.h"
 
-void existing_add_kernel(struct writer *writer);
+void existing_add_kernel(const struct sink *sink);
 /* Call it after the attach, so that no change falls between the two. */
-void existing_add_tasks(struct writer *writer, const struct target *target);
+void existing_add_tasks(const struct sink *sink, const struct target *target);
 
 #endif

@@ -64,7 +64,7 @@ static void list_modules(struct kernel_maps *list)
 	fclose(file);
 }
 
-void existing_add_kernel(struct writer *writer)
+void existing_add_kernel(const struct sink *sink)
 {
 	struct kernel_maps list = {};
 	struct kernel_symbol start;
@@ -85,8 +85,8 @@ void existing_add_kernel(struct writer *writer)
 
 		if (i + 1 < list.nr && body->length > list.maps[i + 1].body.start - body->start)
 			body->length = list.maps[i + 1].body.start - body->start;
-		writer_add_record(writer, PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL, body,
-				  sizeof(*body), list.maps[i].name, 0);
+		sink_add_record(sink, PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL, body,
+				sizeof(*body), list.maps[i].name, 0);
 		free(list.maps[i].name);
 	}
 	free(list.maps);

@@ -31,7 +31,7 @@ static const char *parse_map(char *line, struct map2_body *body)
 }
 
 /* Returns false if the thread shows none, as a leader that has exited does. */
-static bool add_maps(struct writer *writer, pid_t pid, pid_t tid)
+static bool add_maps(const struct sink *sink, pid_t pid, pid_t tid)
 {
 	struct map2_body body = { .map = { pid, pid } };
 	FILE *file = proc_open(tid, "maps");
@@ -45,8 +45,8 @@ static bool add_maps(struct writer *writer, pid_t pid, pid_t tid)
 		const char *name = parse_map(line, &body);
 
 		if (name)
-			writer_add_record(writer, PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER,
-					  &body, sizeof(body), name, 0);
+			sink_add_record(sink, PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER,
+					&body, sizeof(body), name, 0);
 		any = true;
 	}
 	free(line);
@@ -54,16 +54,16 @@ static bool add_maps(struct writer *writer, pid_t pid, pid_t tid)
 	return any;
 }
 
-static void add_name(struct writer *writer, pid_t pid, pid_t tid)
+static void add_name(const struct sink *sink, pid_t pid, pid_t tid)
 {
 	struct comm_body body = { pid, tid };
 	char name[PROC_NAME_SIZE];
 
 	if (proc_read_name(tid, name))
-		writer_add_record(writer, PERF_RECORD_COMM, 0, &body, sizeof(body), name, 0);
+		sink_add_record(sink, PERF_RECORD_COMM, 0, &body, sizeof(body), name, 0);
 }
 
-static void add_process(struct writer *writer, pid_t pid)
+static void add_process(const struct sink *sink, pid_t pid)
 {
 	DIR *threads = proc_open_threads(pid);
 	bool has_maps = false;
@@ -72,13 +72,13 @@ static void add_process(struct writer *writer, pid_t pid)
 	if (!threads)
 		return;
 	while ((tid = proc_next_pid(threads))) {
-		add_name(writer, pid, tid);
-		has_maps = has_maps || add_maps(writer, pid, tid);
+		add_name(sink, pid, tid);
+		has_maps = has_maps || add_maps(sink, pid, tid);
 	}
 	closedir(threads);
 }
 
-static void add_all_processes(struct writer *writer)
+static void add_all_processes(const struct sink *sink)
 {
 	DIR *processes = opendir("/proc");
 	pid_t pid;
@@ -86,11 +86,11 @@ static void add_all_processes(struct writer *writer)
 	if (!processes)
 		return;
 	while ((pid = proc_next_pid(processes)))
-		add_process(writer, pid);
+		add_process(sink, pid);
 	closedir(processes);
 }
 
-void existing_add_tasks(struct writer *writer, const struct target *target)
+void existing_add_tasks(const struct sink *sink, const struct target *target)
 {
 	if (target_is_command(target))
 		return;
@@ -99,13 +99,13 @@ void existing_add_tasks(struct writer *writer, const struct target *target)
 		return;
 	}
 	if (target->whole_cpus)
-		add_all_processes(writer);
+		add_all_processes(sink);
 	for (size_t i = 0; i < target->processes.nr; i++)
-		add_process(writer, proc_process_of(target->processes.pids[i]));
+		add_process(sink, proc_process_of(target->processes.pids[i]));
 	for (size_t i = 0; i < target->threads.nr; i++) {
 		pid_t tid = target->threads.pids[i], pid = proc_process_of(tid);
 
-		add_name(writer, pid, tid);
-		add_maps(writer, pid, tid);
+		add_name(sink, pid, tid);
+		add_maps(sink, pid, tid);
 	}
 }

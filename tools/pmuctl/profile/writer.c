@@ -1,24 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "profile/features.h"
 #include "profile/writer.h"
 #include "util/memory.h"
-
-/* The sample_id of RECORDED_FIELDS. */
-struct trailer {
-	uint32_t pid, tid;
-	uint64_t time;
-	uint32_t cpu, reserved;
-	uint64_t id;
-};
 
 static char *draft_path;
 
@@ -58,8 +48,9 @@ void writer_add_bytes(struct writer *writer, const void *bytes, size_t size)
 		writer->end += size;
 }
 
-void writer_add_batch(struct writer *writer, const void *records, size_t size)
+static void add_batch(void *context, const void *records, size_t size)
 {
+	struct writer *writer = context;
 	size_t written = writer->error ? 0 : write_at(writer, records, size, writer->end);
 	size_t whole = written == size ? size : 0;
 
@@ -71,26 +62,6 @@ void writer_add_batch(struct writer *writer, const void *records, size_t size)
 		whole += header->size;
 	}
 	writer->end += whole;
-}
-
-void writer_add_record(struct writer *writer, uint32_t type, uint16_t misc,
-		       const void *body, size_t size, const char *name, uint64_t id)
-{
-	size_t length = name ? strnlen(name, PATH_MAX - 1) : 0;
-	size_t padded = name ? padded_size(length) : 0;
-	struct trailer trailer = { .id = id };
-	struct perf_event_header header = {
-		type, misc, sizeof(header) + size + padded + sizeof(trailer)
-	};
-	char *record = allocate(1, header.size);
-
-	memcpy(record, &header, sizeof(header));
-	memcpy(record + sizeof(header), body, size);
-	if (name)
-		memcpy(record + sizeof(header) + size, name, length);
-	memcpy(record + header.size - sizeof(trailer), &trailer, sizeof(trailer));
-	writer_add_bytes(writer, record, header.size);
-	free(record);
 }
 
 void writer_end_round(struct writer *writer)
@@ -148,28 +119,30 @@ static int open_file(struct writer *writer)
 /* Each event has one id: its index + 1, as in the module's records. */
 static void add_attrs(struct writer *writer)
 {
+	const struct perf_event_attr *attrs = writer->description->attrs;
+	size_t nr = writer->description->events->nr;
 	uint64_t ids = writer->end;
 
-	for (uint64_t id = 1; id <= writer->list->nr; id++)
+	for (uint64_t id = 1; id <= nr; id++)
 		writer_add_bytes(writer, &id, sizeof(id));
 
 	writer->header.attr_size = sizeof(struct perf_event_attr) + sizeof(struct file_section);
 	writer->header.attrs.offset = writer->end;
-	writer->header.attrs.size = writer->list->nr * writer->header.attr_size;
-	for (size_t i = 0; i < writer->list->nr; i++) {
-		struct perf_event_attr attr = features_attr(writer->list, i);
+	writer->header.attrs.size = nr * writer->header.attr_size;
+	for (size_t i = 0; i < nr; i++) {
 		struct file_section section = { ids + i * sizeof(uint64_t), sizeof(uint64_t) };
 
-		writer_add_bytes(writer, &attr, sizeof(attr));
+		writer_add_bytes(writer, &attrs[i], sizeof(*attrs));
 		writer_add_bytes(writer, &section, sizeof(section));
 	}
 }
 
-void writer_open(struct writer *writer, const char *path, const struct event_list *list)
+void writer_open(struct writer *writer, const char *path, const struct description *description)
 {
 	*writer = (struct writer){
 		.path = path,
-		.list = list,
+		.description = description,
+		.sink = { add_batch, writer },
 		.header = { FILE_MAGIC, sizeof(writer->header) },
 		.end = sizeof(writer->header),
 	};
@@ -207,12 +180,12 @@ void writer_publish(struct writer *writer)
 	free(old);
 }
 
-void writer_close(struct writer *writer, char **command_line)
+void writer_close(struct writer *writer)
 {
 	struct features features;
 
 	writer_commit(writer);
-	features_make(&features, writer->list, command_line, writer->end);
+	features_make(&features, writer->description, writer->end);
 	writer_add_bytes(writer, features.bytes, features.size);
 	free(features.bytes);
 

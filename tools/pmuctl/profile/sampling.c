@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "measure/configure.h"
+#include "profile/sampling.h"
+#include "util/message.h"
+#include "util/text.h"
+
+#define DEFAULT_FREQUENCY	4000
+#define DEFAULT_RING_SIZE	"512K"
+#define FASTEST			UINT64_MAX
+#define BASIC_FIELDS (PMUCTL_SAMPLE_IDENTIFIER | PMUCTL_SAMPLE_IP | PMUCTL_SAMPLE_TID | \
+		      PMUCTL_SAMPLE_TIME | PMUCTL_SAMPLE_CPU | PMUCTL_SAMPLE_PERIOD)
+
+static uint64_t parse_count(int letter, const char *text)
+{
+	uint64_t count;
+
+	if (!text_to_count(text, INT64_MAX, &count))
+		fail("bad value '%s' for -%c; give a whole number above 0", text, letter);
+	return count;
+}
+
+static uint32_t parse_ring_size(const char *text)
+{
+	static const char units[] = "BKMG";
+	uint64_t page_size = sysconf(_SC_PAGESIZE), number, wanted;
+	const char *at = text;
+	bool valid = text_take_number(&at, UINT32_MAX, &number) && number;
+	const char *unit = *at ? strchr(units, toupper((unsigned char)*at)) : NULL;
+	uint32_t pages = 1;
+
+	if (!valid || (*at && (!unit || at[1])))
+		fail("bad value '%s' for -m; give a number of pages, or a size such as 4M", text);
+
+	wanted = unit ? ((number << 10 * (unit - units)) + page_size - 1) / page_size : number;
+	while (pages < wanted && pages <= INT32_MAX)
+		pages *= 2;
+	if (pages > wanted)
+		notice("rounding the ring up to %u pages, a power of two", pages);
+	return pages;
+}
+
+void sampling_add_option(struct sampling *sampling, struct session *session, int letter,
+			 const char *value)
+{
+	switch (letter) {
+	case 'c':
+		sampling->period = parse_count(letter, value);
+		break;
+	case 'F':
+		sampling->frequency = strcmp(value, "max") ? parse_count(letter, value) : FASTEST;
+		break;
+	case 'm':
+		sampling->ring_pages = parse_ring_size(value);
+		break;
+	default:
+		session_add_option(session, letter, value);
+	}
+}
+
+void sampling_finish_options(struct sampling *sampling, struct session *session, char **operands)
+{
+	if (sampling->period && sampling->frequency)
+		fail("-c and -F both set how often to sample; give one of them");
+	if (!sampling->ring_pages)
+		sampling->ring_pages = parse_ring_size(DEFAULT_RING_SIZE);
+	session_finish_options(session, operands);
+}
+
+static void limit_frequency(struct sampling *sampling, uint32_t fastest)
+{
+	if (!sampling->frequency)
+		sampling->frequency = DEFAULT_FREQUENCY;
+	if (sampling->frequency > fastest && sampling->frequency != FASTEST)
+		notice("lowering the frequency to %u Hz, the most that there can be", fastest);
+	if (sampling->frequency > fastest)
+		sampling->frequency = fastest;
+}
+
+static bool try_configure(struct session *session, const struct sampling *sampling,
+			  const char *instead)
+{
+	struct event_list *list = &session->events;
+	struct configuration how = {
+		.config = {
+			.flags = PMUCTL_CONFIG_SIDEBAND,
+			.sample_fields = BASIC_FIELDS,
+			.ring_pages = sampling->ring_pages,
+		},
+	};
+
+	for (size_t i = 0; i < list->nr; i++) {
+		list->events[i].period = sampling->period ? sampling->period : sampling->frequency;
+		list->events[i].flags |= sampling->period ? 0 : PMUCTL_EVENT_FREQUENCY;
+	}
+	return configure_events(session, &how, instead);
+}
+
+void sampling_configure(struct sampling *sampling, struct session *session)
+{
+	limit_frequency(sampling, session->device.info.max_sample_rate);
+	if (!session->events.nr) {
+		event_list_add(&session->events, "cycles");
+		if (try_configure(session, sampling, "sampling cpu-clock instead of cycles"))
+			return;
+		event_list_add(&session->events, "cpu-clock");
+	}
+	try_configure(session, sampling, NULL);
+}
+
+struct perf_event_attr sampling_attr(const struct sampling *sampling,
+				     const struct event_list *list, size_t index)
+{
+	const struct pmuctl_event *event = &list->events[index];
+	bool first = index == 0;
+
+	return (struct perf_event_attr){
+		.type = event->type,
+		.size = sizeof(struct perf_event_attr),
+		.config = event->config,
+		.sample_period = event->period,
+		.sample_type = BASIC_FIELDS,
+		.freq = !!(event->flags & PMUCTL_EVENT_FREQUENCY),
+		.pinned = !!(event->flags & PMUCTL_EVENT_PINNED),
+		.exclusive = !!(event->flags & PMUCTL_EVENT_EXCLUSIVE),
+		.exclude_user = !!(event->flags & PMUCTL_EVENT_NO_USER),
+		.exclude_kernel = !!(event->flags & PMUCTL_EVENT_NO_KERNEL),
+		.exclude_hv = !!(event->flags & PMUCTL_EVENT_NO_KERNEL),
+		.sample_id_all = 1,
+		.use_clockid = 1,
+		.clockid = CLOCK_MONOTONIC,
+		/* perf credits side-band to the first event. */
+		.mmap = first, .mmap2 = first, .comm = first, .comm_exec = first, .task = first,
+	};
+}
