@@ -42,6 +42,24 @@ fetch_root() {
 	archive "$root" >"$1/root.cpio"
 }
 
+# What few tests need, and the others should not wait for: python3, perf 6.1, and
+# addr2line, without which perf finds no inlined functions.
+fetch_extras() {
+	local all=$1/all root=$1/root
+
+	empty_dir "$1"
+	mkdir -p "$all" "$root"
+	apt_open "$2"
+	unpack "$all" "linux-perf/$SUITE" libbinutils "binutils-${3//_/-}" \
+		python3-minimal python3.11-minimal libpython3.11-minimal
+	mv "$all/usr/bin/perf" "$all/usr/bin/perf-6.1"
+	mv "$all/usr/bin/$3-addr2line" "$all/usr/bin/addr2line"
+	(cd "$all" && cp -a --parents -t "$root" usr/bin/{perf-6.1,addr2line,python3*} \
+		usr/lib/python3.11 usr/lib/*/libbfd*)
+	rm -rf "$all"
+	archive "$root" >"$1/extras.cpio"
+}
+
 fetch_sysroot() {
 	local link
 
@@ -58,6 +76,11 @@ fetch_sysroot() {
 # Provides $CACHE/root-$DEBIAN_ARCH/root.cpio.
 need_root() {
 	cached "root-$DEBIAN_ARCH" "$ROOT_PACKAGES" fetch_root "$DEBIAN_ARCH"
+}
+
+# Provides $CACHE/extras-$DEBIAN_ARCH/extras.cpio.
+need_extras() {
+	cached "extras-$DEBIAN_ARCH" '' fetch_extras "$DEBIAN_ARCH" "$TRIPLET"
 }
 
 # Provides $CACHE/sysroot-$DEBIAN_ARCH.
