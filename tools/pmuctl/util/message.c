@@ -9,6 +9,7 @@
 #include "util/text.h"
 
 static const char *notice_prefix = "";
+static void (*diversion)(const char *line);
 
 static void say(const char *format, va_list arguments)
 {
@@ -18,10 +19,19 @@ static void say(const char *format, va_list arguments)
 		fputs("pmuctl: out of memory; free some and try again\n", stderr);
 		return;
 	}
-	fputs("pmuctl: ", stderr);
-	text_print(stderr, line, "");
-	fputc('\n', stderr);
+	if (diversion) {
+		diversion(line);
+	} else {
+		fputs("pmuctl: ", stderr);
+		text_print(stderr, line, "");
+		fputc('\n', stderr);
+	}
 	free(line);
+}
+
+void notice_divert(void (*take)(const char *line))
+{
+	diversion = take;
 }
 
 void notice_as_comments(void)

@@ -15,6 +15,8 @@ enum {
 PRINTF_LIKE(1) void notice(const char *format, ...);
 /* For when standard error carries CSV: notices begin with '#', as perf's comments do. */
 void notice_as_comments(void);
+/* From here on, notices and failures go to this function as raw bytes; or, with NULL, not. */
+void notice_divert(void (*take)(const char *line));
 /* Name the cause, and then the next step. */
 PRINTF_LIKE(1) _Noreturn void fail(const char *format, ...);
 void notice_write_error(const char *path, int error);
