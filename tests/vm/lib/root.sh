@@ -60,6 +60,21 @@ fetch_extras() {
 	archive "$root" >"$1/extras.cpio"
 }
 
+# tmux, the descriptions of common terminals, and the locale C.UTF-8.
+fetch_terminal() {
+	local all=$1/all root=$1/root
+
+	empty_dir "$1"
+	merge_usr "$all"
+	mkdir "$root"
+	apt_open "$2"
+	unpack "$all" tmux libevent-core-2.1-7 libutempter0 ncurses-base libc-bin
+	(cd "$all" && cp -a --parents -t "$root" usr/bin/tmux usr/lib/{terminfo,locale} \
+		usr/lib/*/lib{event,utempter}*)
+	rm -rf "$all"
+	archive "$root" >"$1/terminal.cpio"
+}
+
 fetch_sysroot() {
 	local link
 
@@ -81,6 +96,11 @@ need_root() {
 # Provides $CACHE/extras-$DEBIAN_ARCH/extras.cpio.
 need_extras() {
 	cached "extras-$DEBIAN_ARCH" '' fetch_extras "$DEBIAN_ARCH" "$TRIPLET"
+}
+
+# Provides $CACHE/terminal-$DEBIAN_ARCH/terminal.cpio.
+need_terminal() {
+	cached "terminal-$DEBIAN_ARCH" '' fetch_terminal "$DEBIAN_ARCH"
 }
 
 # Provides $CACHE/sysroot-$DEBIAN_ARCH.
