@@ -4,6 +4,7 @@
 #define PMUCTL_NAMES_NAMES_H
 
 #include <stddef.h>
+#include <time.h>
 
 #include "names/build_id.h"
 
@@ -15,6 +16,8 @@ struct names_options {
 	const char *release;	/* of the recorded kernel, or NULL */
 	const char *arch;	/* as uname gives it, or NULL */
 	bool mangled;		/* leave C++ and Rust names as they are */
+	/* When the recording ended, or 0. A later file with no build id is not the recorded one. */
+	struct timespec ended;
 };
 
 enum object_kind {

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/openat2.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "names/files.h"
+#include "util/memory.h"
+
+#define DELETED " (deleted)"
+
+static int open_below(int root, const char *path, int flags)
+{
+	struct open_how how = { .flags = flags | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
+	int fd;
+
+	if (root == OUR_ROOT)
+		return open(path, flags | O_CLOEXEC);
+	fd = (int)syscall(SYS_openat2, root, path, &how, sizeof(how));
+	/* Old filters of system calls forbid it. Absolute links then lead to our own root. */
+	if (fd < 0 && (errno == ENOSYS || errno == EPERM))
+		fd = openat(root, path + strspn(path, "/"), flags | O_CLOEXEC);
+	return fd;
+}
+
+static int keep_if_regular(int fd)
+{
+	struct stat status;
+
+	if (fd < 0 || (!fstat(fd, &status) && S_ISREG(status.st_mode)))
+		return fd;
+	close(fd);
+	errno = EMEDIUMTYPE;
+	return -1;
+}
+
+int open_regular(int root, const char *format, ...)
+{
+	const int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY;
+	char path[PATH_MAX], link[32];
+	int length, handle, fd, error;
+	va_list arguments;
+
+	va_start(arguments, format);
+	length = vsnprintf(path, sizeof(path), format, arguments);
+	va_end(arguments);
+	if (length >= PATH_MAX) {
+		errno = ENAMETOOLONG;
+		return -1;
+	}
+
+	/* Merely opening a device can set it off, so look first, and open what was looked at. */
+	handle = keep_if_regular(open_below(root, path, O_PATH));
+	if (handle < 0)
+		return -1;
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", handle);
+	fd = open(link, flags | O_CLOEXEC);
+	if (fd < 0 && errno == ENOENT)
+		fd = keep_if_regular(open_below(root, path, flags));
+	error = errno;
+	close(handle);
+	errno = error;
+	return fd;
+}
+
+int open_root_of(uint32_t pid)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/%u/root", pid);
+	return open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+}
+
+int open_bytes(const void *bytes, size_t size)
+{
+	int fd = memfd_create("pmuctl", MFD_CLOEXEC);
+
+	if (fd < 0 || (write_bytes(fd, bytes, size) && !lseek(fd, 0, SEEK_SET)))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+char *read_bytes(int fd, uint64_t offset, size_t limit, size_t *size)
+{
+	size_t capacity = 0;
+	char *bytes = NULL;
+	ssize_t got;
+
+	*size = 0;
+	do {
+		if (*size == capacity) {
+			capacity = capacity ? 2 * capacity : 4096;
+			capacity = capacity < limit ? capacity : limit;
+			bytes = check_memory(realloc(bytes, capacity + 1));
+		}
+		got = TEMP_FAILURE_RETRY(pread(fd, bytes + *size, capacity - *size,
+					       (off_t)(offset + *size)));
+		if (got < 0) {
+			free(bytes);
+			return NULL;
+		}
+		*size += got;
+	} while (got && *size < limit);
+	bytes[*size] = '\0';
+	return bytes;
+}
+
+bool write_bytes(int fd, const void *bytes, size_t size)
+{
+	for (const char *at = bytes; size;) {
+		ssize_t written = TEMP_FAILURE_RETRY(write(fd, at, size));
+
+		if (written <= 0)
+			return false;
+		at += written;
+		size -= written;
+	}
+	return true;
+}
+
+void close_if_open(int fd)
+{
+	if (fd >= 0)
+		close(fd);
+}
+
+char *path_before_deletion(const char *path)
+{
+	size_t length = strlen(path);
+
+	if (length > strlen(DELETED) && !strcmp(path + length - strlen(DELETED), DELETED))
+		length -= strlen(DELETED);
+	return check_memory(strndup(path, length));
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "names/listing.h"
+#include "util/memory.h"
+
+/* And so the longest line. */
+#define BLOCK_SIZE (128 << 10)
+
+static int digit_value(char digit)
+{
+	if (digit >= '0' && digit <= '9')
+		return digit - '0';
+	digit |= 'a' - 'A';
+	return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+}
+
+static char *skip_blanks(char *text)
+{
+	while (*text == ' ' || *text == '\t')
+		text++;
+	return text;
+}
+
+/* strtoull() takes signs, and several times as long. */
+bool listing_take_number(char **text, uint64_t *number)
+{
+	char *digits = *text, *at;
+	uint64_t sum = 0;
+	int value;
+
+	if (digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X'))
+		digits += 2;
+	for (at = digits; (value = digit_value(*at)) >= 0; at++) {
+		if (sum >> 60)
+			return false;
+		sum = sum << 4 | value;
+	}
+	*number = sum;
+	*text = skip_blanks(at);
+	return at > digits && *text > at;
+}
+
+static void add_line(struct table *table, char *line, char *end)
+{
+	uint64_t start, size;
+
+	if (end > line && end[-1] == '\r')
+		end--;
+	*end = '\0';
+	line = skip_blanks(line);
+	if (listing_take_number(&line, &start) && listing_take_number(&line, &size) && *line &&
+	    size <= UINT64_MAX - start)
+		table_add(table, start, size, SYMBOL_GLOBAL, line);
+}
+
+uint64_t listing_read(struct table *table, int fd, uint64_t offset, uint64_t limit)
+{
+	char *block = allocate(1, BLOCK_SIZE + 1);
+	bool overlong = false;
+
+	while (offset < limit) {
+		ssize_t got = TEMP_FAILURE_RETRY(pread(fd, block, MIN(BLOCK_SIZE, limit - offset),
+						       (off_t)offset));
+		char *line = block, *end;
+
+		if (got <= 0)
+			break;
+		for (; (end = memchr(line, '\n', block + got - line)); line = end + 1) {
+			if (!overlong)
+				add_line(table, line, end);
+			overlong = false;
+		}
+		if (got < BLOCK_SIZE) {
+			if (!overlong)
+				add_line(table, line, block + got);
+			offset += line - block;
+			break;
+		}
+		overlong = line == block;
+		offset += overlong ? got : line - block;
+	}
+	free(block);
+	return offset;
+}
+
+char *listing_format(const struct table *table, uint64_t base, size_t *size)
+{
+	char *text = NULL;
+	FILE *stream = check_memory(open_memstream(&text, size));
+
+	for (size_t i = 0; i < table->spans.nr; i++) {
+		const struct span *span = &table->spans.spans[i];
+
+		fprintf(stream, "%" PRIx64 " %" PRIx64 " %s\n", span->start - base,
+			span->end - span->start, table_name(table, span));
+	}
+	return check_memory(fclose(stream) ? NULL : text);
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The functions in ELF symbol tables. */
+#ifndef PMUCTL_NAMES_SYMTAB_H
+#define PMUCTL_NAMES_SYMTAB_H
+
+#include "names/image.h"
+#include "names/table.h"
+
+/* By offset, with the PLT. detailed is a file of the same build with more symbols, or NULL. */
+void symtab_load_program(struct table *table, Elf *program, Elf *detailed);
+/* By address. */
+void symtab_load_kernel(struct table *table, Elf *vmlinux);
+bool symtab_find_address(Elf *elf, const char *name, uint64_t *address);
+
+#endif
