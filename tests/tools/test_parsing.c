@@ -137,6 +137,34 @@ static void an_event_may_name_its_pmu(void **state)
 	}
 }
 
+static void terms_give_an_event_its_own_period_and_name(void **state)
+{
+	static const struct {
+		const char *text;
+		const char *name;
+		uint64_t period;
+		uint32_t flags;
+	} cases[] = {
+		{ "cycles/period=100000/u", "cycles/period=100000/u", 100000, USER },
+		{ "cpu-clock/freq=999/,cs", "cpu-clock/freq=999/", 999, PMUCTL_EVENT_FREQUENCY },
+		{ "cycles/ period = 0x10 /:k", "cycles/period=0x10/k", 16, KERNEL },
+		{ "cpu/cycles,period=010/", "cpu/cycles,period=010/", 10 },
+		{ "{cpu/name=mine,cycles/,cs}:u", "mine", 0, USER },
+		{ "r11/name='a,b/c=d',period=7/", "a,b/c=d", 7 },
+		{ "cycles//u", "cycles//u", 0, USER },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct event_list list = {};
+
+		assert_null(event_list_parse(&list, cases[i].text));
+		assert_string_equal(list.labels->name, cases[i].name);
+		assert_int_equal(list.events->period, cases[i].period);
+		assert_int_equal(list.events->flags, cases[i].flags);
+		event_list_free(&list);
+	}
+}
+
 static void mistakes_in_events_are_named(void **state)
 {
 	static const char *const cases[][2] = {
@@ -146,6 +174,13 @@ static void mistakes_in_events_are_named(void **state)
 		{ "cycles:", "':'" }, { "{cycles", "not closed" }, { "cycles}", "'}'" },
 		{ "cycles cs", "commas" }, { "cpu/cycles", "PMU/EVENT/" },
 		{ "cpu//", "PMU/EVENT/" }, { "/cycles/", "PMU/EVENT/" }, { "cpu/cycles/p", "':p'" },
+		{ "cycles/period=0/", "above 0" }, { "cycles/period/", "above 0" },
+		{ "cycles/period=-1/", "above 0" }, { "cycles/freq=1k/", "'freq=1k'" },
+		{ "cycles/period=18446744073709551616/", "above 0" },
+		{ "cycles/period=1,freq=2/", "only one" }, { "cycles/name=/", "one name" },
+		{ "cycles/period=1", "EVENT/TERMS/" }, { "cpu/period=1/", "PMU/EVENT/" },
+		{ "cpu/event=0x3c/", "'event' are not supported" }, { "cycles/u/", "'u'" },
+		{ "cpu/cycles,branches/", "'branches'" }, { "cycles/period=1,/", "''" },
 		{ "{cycles:D,cs}", "cycles:D: only a whole group" },
 		{ "{cycles,cs:e}", "cs:e: only a whole group" }, { "cycles:d", "':d'" },
 	};
@@ -221,6 +256,7 @@ int main(void)
 		cmocka_unit_test(cgroups_go_to_the_events_before_them),
 		cmocka_unit_test(a_turn_may_be_a_fraction_of_a_millisecond),
 		cmocka_unit_test(an_event_may_name_its_pmu),
+		cmocka_unit_test(terms_give_an_event_its_own_period_and_name),
 		cmocka_unit_test(mistakes_in_events_are_named),
 		cmocka_unit_test(bad_cpu_lists_are_refused),
 		cmocka_unit_test(cpu_lists_mean_what_they_say),

@@ -16,6 +16,7 @@ static const char usage[] =
 	"usage: pmuctl record [OPTION]... [--] [COMMAND [ARGUMENT]...]\n\n"
 	"Samples events until COMMAND exits, or else until Ctrl-C.\n\n"
 	SAMPLING_USAGE
+	CALL_GRAPH_USAGE
 	"  -o, --output FILE     perf.data by default; an existing one becomes FILE.old\n";
 
 /* Returns the file's name. */
@@ -23,7 +24,7 @@ static const char *parse_options(int argc, char **argv, struct capture *capture)
 {
 	static const struct option options[] = {
 		{ "output", required_argument, NULL, 'o' },
-		SAMPLING_OPTIONS, HELP_OPTION, {}
+		SAMPLING_OPTIONS, CALL_GRAPH_OPTIONS, HELP_OPTION, {}
 	};
 	const char *path = "perf.data";
 	int letter;

@@ -5,9 +5,8 @@
 
 #include "events/list.h"
 #include "events/names.h"
+#include "events/terms.h"
 #include "util/memory.h"
-
-#define BLANKS " \t\r\n"
 
 static bool take(const char **at, char wanted)
 {
@@ -27,13 +26,20 @@ static char *take_word(const char **at)
 	return format_string("%.*s", length, word);
 }
 
+static void show_modifiers(struct event_label *label, const char *modifiers)
+{
+	char *name = format_string("%s%s%s", label->name, label->needs_colon ? ":" : "", modifiers);
+
+	free(label->name);
+	label->name = name;
+	label->needs_colon = false;
+}
+
 /* Modes add up, as they do in perf: ":u" in a group with ":k" is both. */
 static void add_modifiers(struct event_list *list, size_t index, const char *modifiers)
 {
 	struct pmuctl_event *event = &list->events[index];
 	struct event_label *label = &list->labels[index];
-	char *name = format_string("%s%s%s", label->name,
-				   label->has_modifiers || label->pmu ? "" : ":", modifiers);
 
 	if (strpbrk(modifiers, "uk") && !label->has_modes) {
 		event->flags |= MODE_FLAGS;
@@ -43,10 +49,8 @@ static void add_modifiers(struct event_list *list, size_t index, const char *mod
 		event->flags &= ~PMUCTL_EVENT_NO_USER;
 	if (strchr(modifiers, 'k'))
 		event->flags &= ~PMUCTL_EVENT_NO_KERNEL;
-
-	free(label->name);
-	label->name = name;
-	label->has_modifiers = true;
+	if (!label->has_own_name)
+		show_modifiers(label, modifiers);
 }
 
 /* They apply to the events from first on. After a slash, they need no colon. */
@@ -71,27 +75,48 @@ static char *parse_modifiers(struct event_list *list, size_t first, const char *
 	return problem;
 }
 
-static char *parse_pmu_event(struct event_label *label, const char **at)
+static char *without_blanks(const char *from, const char *to)
 {
-	int length;
+	char *text = allocate(to - from + 1, 1), *end = text;
 
-	label->pmu = label->name;
-	*at += strspn(*at, BLANKS);
-	length = (int)strcspn(*at, BLANKS "/{}");
-	label->event = format_string("%.*s", length, *at);
-	*at += length;
-	label->name = format_string("%s/%s/", label->pmu, label->event);
-	if (*label->pmu && *label->event && take(at, '/'))
-		return NULL;
-	return format_string("'%s/%s' is not of the form PMU/EVENT/; see 'pmuctl list'",
-			     label->pmu, label->event);
+	for (; from < to; from++) {
+		if (!strchr(BLANKS, *from))
+			*end++ = *from;
+	}
+	return text;
+}
+
+/* The word before the slash is an event's name, or else a PMU's. */
+static char *parse_slashes(struct pmuctl_event *event, struct event_label *label,
+			   const char *start, const char **at)
+{
+	char *problem;
+
+	if (!event_name_find(label->name, event))
+		label->pmu = copy_string(label->name);
+	problem = terms_parse(event, label, at);
+	if (problem)
+		return problem;
+	if (!take(at, '/') || (label->pmu && (!*label->pmu || !label->event)))
+		return format_string("'%.*s' is not of the form PMU/EVENT/ or EVENT/TERMS/; see 'pmuctl list'",
+				     (int)(*at - start), start);
+
+	if (!label->has_own_name) {
+		free(label->name);
+		label->name = without_blanks(start, *at);
+		label->needs_colon = false;
+	}
+	return NULL;
 }
 
 static char *parse_name(struct pmuctl_event *event, struct event_label *label, const char **at)
 {
+	const char *start = *at;
+
 	label->name = take_word(at);
+	label->needs_colon = true;
 	if (take(at, '/'))
-		return parse_pmu_event(label, at);
+		return parse_slashes(event, label, start, at);
 	if (!*label->name)
 		return format_string("an event's name is missing; see 'pmuctl list'");
 	if (!event_name_find(label->name, event))
@@ -196,11 +221,16 @@ void event_list_default_to_user(struct event_list *list)
 {
 	for (size_t i = 0; i < list->nr; i++) {
 		const struct pmuctl_event *event = &list->events[i];
+		struct event_label *label = &list->labels[i];
 
 		/* The count of a software event has no modes, and needs no right. */
-		if (!list->labels[i].has_modes && !list->labels[i].is_shared &&
-		    (event->type != PMUCTL_TYPE_SOFTWARE || event->period))
-			add_modifiers(list, i, "u");
+		if (label->has_modes || label->is_shared ||
+		    (event->type == PMUCTL_TYPE_SOFTWARE && !event->period))
+			continue;
+		add_modifiers(list, i, "u");
+		/* The user did not ask for this, so even a chosen name shows it. */
+		if (label->has_own_name)
+			show_modifiers(label, "u");
 	}
 }
 

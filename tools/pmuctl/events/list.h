@@ -8,13 +8,16 @@
 
 #include <pmuctl.h>
 
+#define BLANKS " \t\r\n"
+
 #define MODE_FLAGS (PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
 /* These are about a whole group, and stand on its first event. */
 #define GROUP_FLAGS (PMUCTL_EVENT_PINNED | PMUCTL_EVENT_EXCLUSIVE)
 
 struct event_label {
 	char *name;		/* as it was typed, with its modifiers */
-	bool has_modifiers;
+	bool has_own_name;	/* by the term name=, which then is all of it */
+	bool needs_colon;	/* before another modifier */
 	bool has_modes;
 	char *cgroup;		/* its name, or NULL */
 
@@ -36,7 +39,7 @@ struct event_list {
 
 /*
  * Adds events in perf's syntax, such as "cycles:u,{instructions,r11}:k,power/energy-pkg/".
- * Returns NULL, or a message to free.
+ * An event has a period only if a term gives it one. Returns NULL, or a message to free.
  */
 char *event_list_parse(struct event_list *list, const char *text);
 /* The same, but a mistake ends the program. */

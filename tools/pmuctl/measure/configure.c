@@ -51,6 +51,11 @@ static bool work_around(struct event_list *list, struct configuration *how)
 	const struct pmuctl_refusal *refusal = &how->config.refusal;
 	struct pmuctl_event *event;
 
+	if (refusal->reason == PMUCTL_REASON_RING_MEMORY && how->least_ring_pages &&
+	    how->config.ring_pages > how->least_ring_pages) {
+		how->config.ring_pages /= 2;
+		return true;
+	}
 	if (refusal->index == PMUCTL_NO_INDEX)
 		return false;
 	event = &list->events[refusal->index];
@@ -129,6 +134,15 @@ static void describe(struct pmuctl_config *config, const struct session *session
 	}
 }
 
+static void refuse_periods(const struct event_list *list)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		if (list->events[i].period)
+			fail("%s: the terms period and freq are not supported in counting; leave them out, or use 'pmuctl record'",
+			     list->labels[i].name);
+	}
+}
+
 /* It is back already if the counters turned out not to count. */
 static bool watchdog_is_parked(struct device *device)
 {
@@ -141,6 +155,8 @@ bool configure_events(struct session *session, struct configuration *how, const 
 	struct pmuctl_config *config = &how->config;
 	int err;
 
+	if (!config->ring_pages)
+		refuse_periods(&session->events);
 	resolve_pmu_events(&session->device, &session->events);
 	if (!(session->device.info.rights & PMUCTL_RIGHT_KERNEL))
 		event_list_default_to_user(&session->events);

@@ -8,6 +8,7 @@
 struct configuration {
 	struct pmuctl_config config;	/* with the fields for rings, if any */
 	bool allow_missing;		/* events, unless all of them are */
+	uint32_t least_ring_pages;	/* if not 0, rings may shrink to this to fit a limit */
 	const char *absence;		/* out: why all hardware events are missing, or NULL */
 };
 

@@ -76,6 +76,12 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 				     (double)detail / 1000);
 	case PMUCTL_REASON_BAD_RING:
 		return format_string("use -m %llu or less", detail);
+	case PMUCTL_REASON_SMALL_RING:
+		return format_string("use -m %llu or more", detail);
+	case PMUCTL_REASON_BAD_DEPTH:
+		return format_string("use --call-graph fp,%llu or less", detail);
+	case PMUCTL_REASON_BAD_STACK_SIZE:
+		return format_string("use --call-graph dwarf,%llu or less", detail);
 	case PMUCTL_REASON_RING_MEMORY:
 		return format_string("lower -m (the limit is %llu KiB; 'ulimit -l' can raise it to half of memory)",
 				     detail / 1024);

@@ -18,9 +18,6 @@ static void find_pmu(const struct device *device, struct pmuctl_event *event,
 			return;
 		}
 	}
-	if (event_name_find(label->pmu, event))
-		fail("%s: terms between slashes are not supported; use -c, -F or a raw event rNNNN",
-		     label->name);
 	fail("%s is not supported: this machine has no PMU '%s'; see 'pmuctl info'", label->name,
 	     label->pmu);
 }
@@ -40,9 +37,6 @@ static void resolve(const struct device *device, struct pmuctl_event *event,
 			label->scale = (double)own.scale_numerator / (double)own.scale_denominator;
 		return;
 	}
-	if (strchr(label->event, '='))
-		fail("%s: terms between slashes are not supported; use a raw event, as in %s/rNNNN/",
-		     label->name, label->pmu);
 	if (!event_name_find(label->event, event))
 		fail("the PMU %s has no event '%s'; see 'pmuctl list'", label->pmu, label->event);
 }

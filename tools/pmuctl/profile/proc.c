@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "profile/proc.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 bool proc_is_ours(void)
@@ -59,20 +60,49 @@ bool proc_read_name(pid_t tid, char name[PROC_NAME_SIZE])
 	return length;
 }
 
-pid_t proc_process_of(pid_t tid)
+char *proc_find_value(const char *path, const char *key)
 {
-	FILE *file = proc_open(tid, "status");
-	uint64_t pid = 0;
-	char line[256];
+	FILE *file = fopen(path, "re");
+	char *line = NULL, *value = NULL;
+	size_t capacity, length = strlen(key);
 
 	if (!file)
-		return 0;
-	while (fgets(line, sizeof(line), file)) {
-		if (!strncmp(line, "Tgid:", 5) && text_to_count(line + 5, INT_MAX, &pid))
-			break;
+		return NULL;
+	while (!value && getline(&line, &capacity, file) > 0) {
+		const char *at = line + length;
+
+		if (strncmp(line, key, length) != 0)
+			continue;
+		at += strspn(at, " \t");
+		if (*at++ != ':')
+			continue;
+		at += strspn(at, " \t");
+		value = format_string("%.*s", (int)strcspn(at, "\n"), at);
 	}
+	free(line);
 	fclose(file);
-	return (pid_t)pid;
+	return value;
+}
+
+int64_t proc_status_number(pid_t tid, const char *key)
+{
+	char path[32], *value;
+	int64_t last = -1;
+	uint64_t number;
+
+	snprintf(path, sizeof(path), "/proc/%d/status", tid);
+	value = proc_find_value(path, key);
+	for (const char *at = value; at && text_take_number(&at, UINT32_MAX, &number);)
+		last = (int64_t)number;
+	free(value);
+	return last;
+}
+
+pid_t proc_process_of(pid_t tid)
+{
+	int64_t pid = proc_status_number(tid, "Tgid");
+
+	return pid < 0 ? 0 : (pid_t)pid;
 }
 
 bool proc_next_symbol(FILE *kallsyms, struct kernel_symbol *symbol)

@@ -27,6 +27,10 @@ DIR *proc_open_threads(pid_t pid);
 /* Reads that, or /proc. Returns 0 at the end. */
 pid_t proc_next_pid(DIR *directory);
 bool proc_read_name(pid_t tid, char name[PROC_NAME_SIZE]);
+/* From a file with lines of "KEY : VALUE", the first such value. To free, or NULL. */
+char *proc_find_value(const char *path, const char *key);
+/* The last number on a line of /proc/TID/status, or -1. */
+int64_t proc_status_number(pid_t tid, const char *key);
 /* Returns 0 if the thread is gone. */
 pid_t proc_process_of(pid_t tid);
 /* Reads a line of /proc/kallsyms. */

@@ -10,7 +10,9 @@
 #include "util/text.h"
 
 #define DEFAULT_FREQUENCY	4000
-#define DEFAULT_RING_SIZE	"512K"
+#define DEFAULT_RING_SIZE	(512 << 10)	/* what any user may have on each CPU */
+#define STACK_RING_SIZE		(4 << 20)	/* 120 ms of default stack copies */
+#define MOST_IN_STACK_RINGS	(256 << 20)
 #define FASTEST			UINT64_MAX
 #define BASIC_FIELDS (PMUCTL_SAMPLE_IDENTIFIER | PMUCTL_SAMPLE_IP | PMUCTL_SAMPLE_TID | \
 		      PMUCTL_SAMPLE_TIME | PMUCTL_SAMPLE_CPU | PMUCTL_SAMPLE_PERIOD)
@@ -57,6 +59,13 @@ void sampling_add_option(struct sampling *sampling, struct session *session, int
 	case 'm':
 		sampling->ring_pages = parse_ring_size(value);
 		break;
+	case 'g':
+		if (sampling->call_graph.method == CALL_GRAPH_NONE)
+			call_graph_parse(&sampling->call_graph, "fp");
+		break;
+	case OPTION_CALL_GRAPH:
+		call_graph_parse(&sampling->call_graph, value);
+		break;
 	default:
 		session_add_option(session, letter, value);
 	}
@@ -66,43 +75,69 @@ void sampling_finish_options(struct sampling *sampling, struct session *session,
 {
 	if (sampling->period && sampling->frequency)
 		fail("-c and -F both set how often to sample; give one of them");
-	if (!sampling->ring_pages)
-		sampling->ring_pages = parse_ring_size(DEFAULT_RING_SIZE);
 	session_finish_options(session, operands);
 }
 
-static void limit_frequency(struct sampling *sampling, uint32_t fastest)
+/* An event's own terms come first. */
+static void set_period(struct pmuctl_event *event, const struct sampling *sampling)
 {
-	if (!sampling->frequency)
-		sampling->frequency = DEFAULT_FREQUENCY;
-	if (sampling->frequency > fastest && sampling->frequency != FASTEST)
-		notice("lowering the frequency to %u Hz, the most that there can be", fastest);
-	if (sampling->frequency > fastest)
-		sampling->frequency = fastest;
+	if (event->period)
+		return;
+	event->period = sampling->period;
+	if (event->period)
+		return;
+	event->period = sampling->frequency ? sampling->frequency : DEFAULT_FREQUENCY;
+	event->flags |= PMUCTL_EVENT_FREQUENCY;
 }
 
-static bool try_configure(struct session *session, const struct sampling *sampling,
-			  const char *instead)
+static void set_periods(struct event_list *list, const struct sampling *sampling, uint32_t fastest)
 {
-	struct event_list *list = &session->events;
-	struct configuration how = {
-		.config = {
-			.flags = PMUCTL_CONFIG_SIDEBAND,
-			.sample_fields = BASIC_FIELDS,
-			.ring_pages = sampling->ring_pages,
-		},
-	};
+	bool lowered = false;
 
 	for (size_t i = 0; i < list->nr; i++) {
-		list->events[i].period = sampling->period ? sampling->period : sampling->frequency;
-		list->events[i].flags |= sampling->period ? 0 : PMUCTL_EVENT_FREQUENCY;
+		struct pmuctl_event *event = &list->events[i];
+
+		set_period(event, sampling);
+		if (event->flags & PMUCTL_EVENT_FREQUENCY && event->period > fastest) {
+			lowered |= event->period != FASTEST;
+			event->period = fastest;
+		}
 	}
-	return configure_events(session, &how, instead);
+	if (lowered)
+		notice("lowering the frequency to %u Hz, the most that there can be", fastest);
+}
+
+static void choose_rings(struct configuration *how, const struct sampling *sampling)
+{
+	uint64_t size = DEFAULT_RING_SIZE, page_size = sysconf(_SC_PAGESIZE);
+
+	how->config.ring_pages = sampling->ring_pages;
+	if (sampling->ring_pages)
+		return;
+	while (sampling->call_graph.method == CALL_GRAPH_DWARF && size < STACK_RING_SIZE &&
+	       2 * size * sysconf(_SC_NPROCESSORS_CONF) <= MOST_IN_STACK_RINGS)
+		size *= 2;
+	how->config.ring_pages = size / page_size;
+	how->least_ring_pages = DEFAULT_RING_SIZE / page_size;
+}
+
+static bool try_configure(struct session *session, struct sampling *sampling, const char *instead)
+{
+	struct configuration how = {
+		.config = { .flags = PMUCTL_CONFIG_SIDEBAND, .sample_fields = BASIC_FIELDS },
+	};
+
+	set_periods(&session->events, sampling, session->device.info.max_sample_rate);
+	call_graph_configure(&sampling->call_graph, &session->device.info, &how.config);
+	choose_rings(&how, sampling);
+	if (!configure_events(session, &how, instead))
+		return false;
+	sampling->config = how.config;
+	return true;
 }
 
 void sampling_configure(struct sampling *sampling, struct session *session)
 {
-	limit_frequency(sampling, session->device.info.max_sample_rate);
 	if (!session->events.nr) {
 		event_list_add(&session->events, "cycles");
 		if (try_configure(session, sampling, "sampling cpu-clock instead of cycles"))
@@ -116,6 +151,7 @@ struct perf_event_attr sampling_attr(const struct sampling *sampling,
 				     const struct event_list *list, size_t index)
 {
 	const struct pmuctl_event *event = &list->events[index];
+	const struct pmuctl_config *config = &sampling->config;
 	bool first = index == 0;
 
 	return (struct perf_event_attr){
@@ -123,7 +159,11 @@ struct perf_event_attr sampling_attr(const struct sampling *sampling,
 		.size = sizeof(struct perf_event_attr),
 		.config = event->config,
 		.sample_period = event->period,
-		.sample_type = BASIC_FIELDS,
+		.sample_type = BASIC_FIELDS | config->sample_fields,
+		.sample_max_stack = config->chain_depth,
+		.sample_regs_user = config->user_registers,
+		.sample_stack_user = config->user_stack_size,
+		.exclude_callchain_user = !!(config->flags & PMUCTL_CONFIG_NO_USER_CHAIN),
 		.freq = !!(event->flags & PMUCTL_EVENT_FREQUENCY),
 		.pinned = !!(event->flags & PMUCTL_EVENT_PINNED),
 		.exclusive = !!(event->flags & PMUCTL_EVENT_EXCLUSIVE),

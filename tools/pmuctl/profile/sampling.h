@@ -6,6 +6,7 @@
 #include <linux/perf_event.h>
 
 #include "measure/options.h"
+#include "profile/call_graph.h"
 
 enum {
 	OPTION_CALL_GRAPH = FIRST_OWN_OPTION,
@@ -25,14 +26,25 @@ enum {
 	"  -F, --freq HZ         samples a second, or 'max' (4000)\n"			\
 	"  -m, --mmap-pages N    each CPU's ring, in pages or with B, K, M or G (512K)\n"
 
+/* A command that has use for call chains adds these. -g has no long form. */
+#define CALL_GRAPH_OPTIONS					\
+	{ "", no_argument, NULL, 'g' },				\
+	{ "call-graph", required_argument, NULL, OPTION_CALL_GRAPH }
+
+#define CALL_GRAPH_USAGE								\
+	"  -g                    with call chains, by frame pointer\n"			\
+	"      --call-graph HOW  fp[,DEPTH] (127), or dwarf[,SIZE] to copy the stack (8192)\n"
+
 /* Zeroed, it has the defaults. */
 struct sampling {
 	uint64_t period;
 	uint64_t frequency;
 	uint32_t ring_pages;
+	struct call_graph call_graph;
+	struct pmuctl_config config;	/* as the module took it */
 };
 
-/* Takes one of SAMPLING_OPTIONS. */
+/* Takes one of SAMPLING_OPTIONS or CALL_GRAPH_OPTIONS. */
 void sampling_add_option(struct sampling *sampling, struct session *session, int letter,
 			 const char *value);
 /* Call it after the last option. */
