@@ -6,7 +6,7 @@ include ../../tools/flags.mk
 
 PROGRAMS := $(addprefix $(O)/,$(basename $(wildcard test_*.c)))
 
-check: $(PROGRAMS)
+check: $(PROGRAMS) $(O)/forge
 	@status=0; \
 	for program in $^; do \
 		TEST_PATTERN='*$(PATTERN)*' CMOCKA_MESSAGE_OUTPUT=TAP $$program || status=1; \
@@ -15,6 +15,9 @@ check: $(PROGRAMS)
 
 $(O)/test_%: test_%.c tools
 	$(COMPILE) -I.. -o $@ $< $(O)/libparts.a $(O)/libpmuctl.a $(LIBRARIES) -lcmocka
+
+$(O)/forge: forge.c tools
+	$(COMPILE) -o $@ $<
 
 tools:
 	$(MAKE) -C $(TOP)/tools O='$(O)' CFLAGS='$(CFLAGS)'

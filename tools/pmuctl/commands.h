@@ -3,6 +3,7 @@
 #ifndef PMUCTL_COMMANDS_H
 #define PMUCTL_COMMANDS_H
 
+int diff_main(int argc, char **argv);
 int info_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int record_main(int argc, char **argv);

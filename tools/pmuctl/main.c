@@ -18,7 +18,8 @@ static const struct {
 	{ "list", list_main, "list this machine's events" },
 	{ "stat", stat_main, "count events" },
 	{ "record", record_main, "sample events into a perf.data file" },
-	{ "report", report_main, "show a recording's functions by share" },
+	{ "report", report_main, "show where a recording's events went" },
+	{ "diff", diff_main, "show what changed between two recordings" },
 };
 
 static void print_usage(FILE *file)

@@ -1,93 +1,252 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <inttypes.h>
-#include <limits.h>
+#include <ctype.h>
 #include <stdlib.h>
 
+#include "analysis/caveats.h"
 #include "commands.h"
+#include "output/folded.h"
+#include "output/header.h"
 #include "output/shares.h"
-#include "util/message.h"
+#include "output/shares_json.h"
+#include "output/tabulation.h"
+#include "util/memory.h"
 #include "util/options.h"
+#include "util/progress.h"
 
-enum { OPTION_FOLDED = SCHAR_MAX + 1, OPTION_STDIO };
+#define DEFAULT_BRANCH_LIMIT 0.5
+
+enum {
+	OPTION_FOLDED = FIRST_TABULATOR_OPTION,
+	OPTION_FLAMEGRAPH,
+	OPTION_HEADER,
+	OPTION_HEADER_ONLY,
+};
 
 static const char usage[] =
 	"usage: pmuctl report [OPTION]...\n\n"
-	"Shows a recording's functions by their share of each event.\n\n"
+	"Shows where each event of a recording went.\n\n"
 	"  -i, --input FILE      perf.data by default\n"
-	"      --folded          lines of 'command;function weight', for flame graphs\n"
-	"      --stdio           accepted as in perf; the output is always plain\n";
+	"  -e, --event NAMES     only these events\n"
+	"  -s, --sort KEYS       of comm, pid, tid, cpu, dso, sym and srcline (" DEFAULT_SORT ")\n"
+	"      --no-children     do not count what a function calls as its share\n"
+	"  -g, --call-graph HOW  trees from the 'caller' down, from the 'callee' up, or\n"
+	"                        'none'; and the least percentage, as in callee,2 (0.5)\n"
+	"  -G, --inverted        the same as -g caller\n"
+	"      --header          describe the recording first; --header-only stops there\n"
+	"      --folded          print a line for each stack, as flame graph tools read\n"
+	"      --flamegraph FILE write a flame graph, as one HTML page\n"
+	TABULATION_USAGE;
 
-static void explain_gaps(const struct profile *profile)
+struct report {
+	struct tabulation chosen;
+	const char *path;
+	const char *flamegraph;
+	bool has_order, folded, header, header_only;
+
+	struct recording recording;
+	struct profile profile;
+	struct words caveats;
+};
+
+static void parse_call_graph_word(struct report *report, const char *word)
 {
-	const char *path = profile->recording.path;
-	uint64_t nr_samples = 0, nr_lost = 0;
+	static const char *const orders[] = {
+		[TREE_NONE] = "none", [TREE_CALLER] = "caller", [TREE_CALLEE] = "callee",
+	};
+	struct layout *layout = &report->chosen.layout;
 
-	for (size_t i = 0; i < profile->nr_tables; i++) {
-		nr_samples += profile->tables[i].nr_samples;
-		nr_lost += profile->tables[i].nr_lost;
+	for (enum tree_order order = 0; order < ARRAY_SIZE(orders); order++) {
+		if (!strcasecmp(word, orders[order])) {
+			layout->order = order;
+			report->has_order = true;
+			return;
+		}
 	}
-	if (!profile->whole)
-		notice("%s is unfinished or damaged; this shows the part that can be read", path);
-	if (!nr_samples)
-		notice("%s has no samples; record for longer, or with a higher -F", path);
-	if (nr_lost)
-		notice("%" PRIu64 " samples were lost, so the shares may be skewed; record with a larger -m",
-		       nr_lost);
-	if (profile->lost_sideband)
-		notice("%" PRIu64 " records of names and mappings were lost, so names may be missing or wrong; record with a larger -m",
-		       profile->lost_sideband);
-	if (profile->nr_throttles)
-		notice("sampling was throttled %" PRIu64 " times, so the shares may be skewed; sample less often",
-		       profile->nr_throttles);
+	if (isdigit((unsigned char)*word) || *word == '.')
+		layout->branch_limit = layout_parse_percent("-g", word);
+	else if (strcasecmp(word, "graph") != 0 && strcasecmp(word, "function") != 0 &&
+		 strcasecmp(word, "percent") != 0)
+		fail("'%s' is not supported in -g; give caller, callee or none, and perhaps a percentage",
+		     word);
+}
+
+static void parse_call_graph(struct report *report, const char *text)
+{
+	char *list = copy_string(text), *rest;
+
+	for (char *word = strtok_r(list, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest))
+		parse_call_graph_word(report, word);
+	free(list);
+}
+
+static void add_option(struct report *report, int letter, const char *value)
+{
+	switch (letter) {
+	case 'i':
+		report->path = value;
+		break;
+	case 'e':
+		filter_add_names(&report->chosen.profile.filter.events, "--event", value);
+		break;
+	case 'g':
+	case 'G':
+		parse_call_graph(report, letter == 'G' ? "caller" : value ? value : "");
+		break;
+	case 'n':	/* the numbers of samples are always shown */
+		break;
+	case OPTION_FOLDED:
+		report->folded = true;
+		break;
+	case OPTION_FLAMEGRAPH:
+		report->flamegraph = value;
+		break;
+	case OPTION_HEADER_ONLY:
+	case OPTION_HEADER:
+		report->header = true;
+		report->header_only |= letter == OPTION_HEADER_ONLY;
+		break;
+	default:
+		tabulation_add_option(&report->chosen, letter, value);
+	}
+}
+
+static void check_formats(const struct report *report)
+{
+	const struct tabulation *chosen = &report->chosen;
+	bool is_csv = chosen->layout.separator;
+
+	if (report->folded + chosen->json + is_csv > 1)
+		fail("--folded, --json and -t each choose the format; give one of them");
+	if (report->header && (report->folded || is_csv))
+		fail("a header would spoil folded lines or CSV; ask for it apart, with --header-only");
+	if (is_csv && report->has_order && chosen->layout.order != TREE_NONE)
+		fail("CSV has no room for trees; leave out -g, or use --json or --folded");
+}
+
+static void parse_options(int argc, char **argv, struct report *report)
+{
+	static const struct option options[] = {
+		{ "input", required_argument, NULL, 'i' },
+		{ "event", required_argument, NULL, 'e' },
+		{ "call-graph", optional_argument, NULL, 'g' },
+		{ "inverted", no_argument, NULL, 'G' },
+		{ "show-nr-samples", no_argument, NULL, 'n' },
+		{ "folded", no_argument, NULL, OPTION_FOLDED },
+		{ "flamegraph", required_argument, NULL, OPTION_FLAMEGRAPH },
+		{ "header", no_argument, NULL, OPTION_HEADER },
+		{ "header-only", no_argument, NULL, OPTION_HEADER_ONLY },
+		TABULATION_OPTIONS, HELP_OPTION, {}
+	};
+	struct tabulation *chosen = &report->chosen;
+	int letter;
+
+	report->path = "perf.data";
+	chosen->children = true;
+	chosen->layout.branch_limit = DEFAULT_BRANCH_LIMIT;
+	while ((letter = next_option(argc, argv, options, usage)) >= 0)
+		add_option(report, letter, optarg);
+	expect_no_operands(argc, argv);
+	check_formats(report);
+	tabulation_finish_options(chosen, DEFAULT_SORT);
+
+	if (!report->has_order && !chosen->layout.separator)
+		chosen->layout.order = chosen->children ? TREE_CALLER : TREE_CALLEE;
+	chosen->profile.no_chains = !chosen->children && chosen->layout.order == TREE_NONE &&
+				    !report->folded && !report->flamegraph;
 }
 
 /* The weights of different events cannot be added, so folding takes the first. */
-static void print_profile(const struct profile *profile, bool folded)
+static void print_folded(struct report *report)
 {
-	const struct profile_table *first = NULL;
+	const struct event_profile *first = NULL;
 
-	for (size_t i = 0; i < profile->nr_tables; i++) {
-		const struct profile_table *table = &profile->tables[i];
+	for (size_t i = 0; i < report->profile.nr_events; i++) {
+		const struct event_profile *event = &report->profile.events[i];
 
-		if (!table->nr_samples)
+		if (!event->nr_samples)
 			continue;
-		if (!folded) {
-			fputs(first ? "\n" : "", stdout);
-			shares_print_table(stdout, table);
-		} else if (!first) {
-			shares_print_folded(stdout, table);
+		if (first) {
+			words_addf(&report->caveats,
+					 "these lines are for %s; fold %s with -e", first->name,
+					 event->name);
 		} else {
-			notice("these lines are for %s; record %s alone to fold it", first->event,
-			       table->event);
+			folded_print(stdout, event);
+			first = event;
 		}
-		first = first ? first : table;
 	}
+}
+
+/* CSV has one set of columns for all events. */
+static bool shows_children(const struct report *report, const struct event_profile *event)
+{
+	bool any = event->has_chains;
+
+	for (size_t i = 0; report->chosen.layout.separator && i < report->profile.nr_events; i++)
+		any |= report->profile.events[i].has_chains;
+	return report->chosen.children && any;
+}
+
+/* With an array, they go there instead. */
+static void print_tables(const struct report *report, json_t *array)
+{
+	const struct tabulation *chosen = &report->chosen;
+	size_t nr_printed = 0;
+
+	for (size_t i = 0; i < report->profile.nr_events; i++) {
+		const struct event_profile *event = &report->profile.events[i];
+		struct table table;
+
+		if (!event->nr_total)
+			continue;
+		progress_begin("summing", report->path);
+		table_make(&table, event, &chosen->profile.keys, shows_children(report, event));
+		progress_end();
+		if (array)
+			json_push(array, shares_to_json(&table, &chosen->layout));
+		else
+			shares_print(stdout, &table, &chosen->layout, !nr_printed++);
+		table_free(&table);
+	}
+}
+
+static void print_json(const struct report *report)
+{
+	json_t *document = json_object(), *events = json_array();
+
+	print_tables(report, events);
+	json_put(document, "recording", header_to_json(&report->recording));
+	json_put(document, "caveats", to_json_words(&report->caveats));
+	if (!report->header_only) {
+		json_put(document, "lost_sideband", to_json_count(report->profile.lost_sideband));
+		json_put(document, "throttles", to_json_count(report->profile.nr_throttles));
+		json_put(document, "events", json_incref(events));
+	}
+	json_decref(events);
+	json_print(stdout, document);
 }
 
 int report_main(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "input", required_argument, NULL, 'i' },
-		{ "folded", no_argument, NULL, OPTION_FOLDED },
-		{ "stdio", no_argument, NULL, OPTION_STDIO },
-		HELP_OPTION, {}
-	};
-	const char *path = "perf.data";
-	struct profile profile;
-	bool folded = false;
-	int letter;
+	static struct report report;
 
-	while ((letter = next_option(argc, argv, options, usage)) >= 0) {
-		if (letter == 'i')
-			path = optarg;
-		folded |= letter == OPTION_FOLDED;
+	parse_options(argc, argv, &report);
+	recording_open(&report.recording, report.path);
+	reading_check(&report.chosen.profile, &report.recording);
+	if (report.header_only) {
+		caveats_of_recording(&report.caveats, &report.recording);
+	} else {
+		profile_load(&report.profile, &report.recording, &report.chosen.profile);
+		caveats_of_profile(&report.caveats, &report.profile);
 	}
-	expect_no_operands(argc, argv);
 
-	profile_load(&profile, path);
-	print_profile(&profile, folded);
-	fflush(stdout);
-	explain_gaps(&profile);
-	profile_free(&profile);
+	if (report.header && !report.chosen.json)
+		header_print(stdout, &report.recording);
+	if (report.chosen.json)
+		print_json(&report);
+	else if (report.folded)
+		print_folded(&report);
+	else if (!report.flamegraph || report.chosen.layout.separator)
+		print_tables(&report, NULL);
+	caveats_print(&report.caveats);
 	return EXIT_SUCCESS;
 }

@@ -7,6 +7,7 @@
 #include "measure/options.h"
 #include "measure/refusal.h"
 #include "output/counts.h"
+#include "output/csv.h"
 #include "output/file.h"
 #include "util/message.h"
 
@@ -56,9 +57,7 @@ static void parse_options(int argc, char **argv, struct session *session,
 			session->by_affinity = true;
 			break;
 		case 'x':
-			if (!*optarg)
-				fail("the separator is empty; give one, such as -x,");
-			chosen->separator = strcmp(optarg, "\\t") ? optarg : "\t";
+			chosen->separator = csv_parse_separator(optarg);
 			break;
 		case 'o':
 			chosen->path = strcmp(optarg, "-") ? optarg : NULL;

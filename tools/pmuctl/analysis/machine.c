@@ -1,16 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* EXIT records are ignored: samples can follow them, and FORK renews an id. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "analysis/machine.h"
+#include "analysis/origins.h"
+#include "util/memory.h"
+
+/* Samples can follow an EXIT, so a process keeps its maps until so many more have exited. */
+#define NR_EXITED 4096
 
 struct thread {
 	uint32_t tid;
-	const char *name;	/* in the recording, or NULL */
+	const char *name;		/* or NULL */
+	struct process *process;	/* while it lives */
 };
 
 struct process {
 	uint32_t pid;
+	size_t nr_threads;
+	size_t exit_number;
 	struct maps maps;
 };
 
@@ -19,89 +27,112 @@ static struct thread *get_thread(struct machine *machine, uint32_t tid)
 	return index_get(&machine->threads, &tid);
 }
 
-static struct maps *get_maps(struct machine *machine, uint32_t pid)
+static struct process *get_process(struct machine *machine, uint32_t pid)
 {
-	struct process *process = index_get(&machine->processes, &pid);
-
-	return &process->maps;
+	return index_get(&machine->processes, &pid);
 }
 
-void machine_init(struct machine *machine, const struct recording *recording)
+void machine_init(struct machine *machine, const struct recording *recording,
+		  const struct names_options *options)
 {
+	struct names_options completed = *options;
+
+	if (recording) {
+		completed.release = recording->provenance.release;
+		completed.arch = recording->provenance.arch;
+	}
 	*machine = (struct machine){
+		.recording = recording,
+		.names = names_open(&completed),
 		.threads = { sizeof(uint32_t), sizeof(struct thread) },
 		.processes = { sizeof(uint32_t), sizeof(struct process) },
-		.objects.kernel.release = recording->release,
+		.exited = allocate(NR_EXITED, sizeof(struct process *)),
 	};
-	get_thread(machine, 0)->name = "swapper";
+	get_thread(machine, 0)->name = pool_string(&machine->commands, "swapper");
 }
 
-static bool is_in_kernel(const struct record *record)
+static void retire(struct machine *machine, struct process *process)
 {
-	return (record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
+	struct process **slot = &machine->exited[machine->nr_exited % NR_EXITED];
+
+	/* Its pid may have been given out again since. */
+	if (*slot && !(*slot)->nr_threads && (*slot)->exit_number + NR_EXITED == machine->nr_exited)
+		maps_clear(&(*slot)->maps);
+	process->exit_number = machine->nr_exited++;
+	*slot = process;
+}
+
+/* process is NULL if the thread has exited. */
+static void move_thread(struct machine *machine, struct thread *thread, struct process *process)
+{
+	struct process *old = thread->process;
+
+	thread->process = process;
+	if (process)
+		process->nr_threads++;
+	if (old && !--old->nr_threads)
+		retire(machine, old);
 }
 
 static void apply_comm(struct machine *machine, const struct record *record)
 {
 	struct cursor cursor = record->body;
+	struct process *process;
+	struct thread *thread;
 	struct comm_body body;
 
 	cursor_copy(&cursor, &body, sizeof(body));
 	/* Tasks outside the recorder's namespace all appear as 0. */
 	if (!body.tid)
 		return;
-	get_thread(machine, body.tid)->name = cursor_string(&cursor);
+	process = get_process(machine, body.pid);
+	thread = get_thread(machine, body.tid);
+	thread->name = pool_string(&machine->commands, cursor_string(&cursor));
+	move_thread(machine, thread, process);
 	if (record->header.misc & PERF_RECORD_MISC_COMM_EXEC)
-		maps_clear(get_maps(machine, body.pid));
+		maps_clear(&process->maps);
 }
 
-static void apply_fork(struct machine *machine, const struct record *record)
+static void apply_task(struct machine *machine, const struct record *record)
 {
 	struct cursor cursor = record->body;
+	const struct thread *parent;
+	struct process *process;
+	struct thread *thread;
 	struct task_body body;
-	const char *name;
 
 	cursor_copy(&cursor, &body, sizeof(body));
 	if (!body.tid)
 		return;
-	name = get_thread(machine, body.ptid)->name;
-	get_thread(machine, body.tid)->name = name;
-	/* perf marks the forks that it makes up for tasks that were there. */
-	if (body.pid != body.ppid && !(record->header.misc & PERF_RECORD_MISC_FORK_EXEC))
-		maps_copy(get_maps(machine, body.pid), get_maps(machine, body.ppid));
-}
-
-/* size tells MMAP from MMAP2. */
-static void apply_map(struct machine *machine, const struct record *record, size_t size)
-{
-	const size_t prefix_length = strlen(KERNEL_MAP_PREFIX);
-	struct cursor cursor = record->body;
-	struct map2_body body = {};
-	struct origin origin;
-	struct map map;
-
-	cursor_copy(&cursor, &body, size);
-	origin = (struct origin){
-		.path = cursor_string(&cursor),
-		.inode = record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID ? 0 : body.inode,
-		.pid = body.map.pid,
-		.in_kernel = is_in_kernel(record),
-	};
-	if (!origin.path || !origin.pid)
+	thread = get_thread(machine, body.tid);
+	if (record->header.type == PERF_RECORD_EXIT) {
+		move_thread(machine, thread, NULL);
 		return;
-	if (origin.in_kernel && !strncmp(origin.path, KERNEL_MAP_PREFIX, prefix_length)) {
-		machine->objects.kernel.symbol = origin.path + prefix_length;
-		machine->objects.kernel.address = body.map.offset;
-		origin.path = KERNEL_MAP_PREFIX;
 	}
 
-	map = (struct map){
-		.start = body.map.start,
-		.end = body.map.start + body.map.length,
-		.offset = origin.in_kernel ? body.map.start : body.map.offset,
-		.object = objects_get(&machine->objects, &origin),
-	};
-	maps_insert(origin.in_kernel ? &machine->kernel_maps : get_maps(machine, origin.pid), &map);
+	parent = body.ptid ? get_thread(machine, body.ptid) : NULL;
+	thread->name = parent && parent->process ? parent->name : NULL;
+	process = get_process(machine, body.pid);
+	move_thread(machine, thread, process);
+	/* perf marks the forks that it makes up for tasks that were there. */
+	if (body.pid != body.ppid && !(record->header.misc & PERF_RECORD_MISC_FORK_EXEC))
+		maps_copy(&process->maps, machine_maps(machine, body.ppid));
+}
+
+static void apply_map(struct machine *machine, const struct record *record)
+{
+	const struct origin *origin;
+	struct cursor body = record->body;
+	uint32_t pid = cursor_u32(&body);
+	struct map map;
+
+	if (!origins_read_map(&map, record, machine->recording, machine->names))
+		return;
+	origin = &map.object->origin;
+	if (origin->kind >= OBJECT_KERNEL)
+		maps_insert(&machine->kernel_maps, &map);
+	else if (pid)
+		maps_insert(&get_process(machine, pid)->maps, &map);
 }
 
 void machine_apply(struct machine *machine, const struct record *record)
@@ -111,38 +142,37 @@ void machine_apply(struct machine *machine, const struct record *record)
 		apply_comm(machine, record);
 		break;
 	case PERF_RECORD_FORK:
-		apply_fork(machine, record);
+	case PERF_RECORD_EXIT:
+		apply_task(machine, record);
 		break;
 	case PERF_RECORD_MMAP:
-		apply_map(machine, record, sizeof(struct map_body));
-		break;
 	case PERF_RECORD_MMAP2:
-		apply_map(machine, record, sizeof(struct map2_body));
+	case PERF_RECORD_KSYMBOL:
+		apply_map(machine, record);
 		break;
 	}
 }
 
-void machine_locate(struct machine *machine, const struct record *sample,
-		    struct location *location)
+const char *machine_command(struct machine *machine, uint32_t tid)
 {
-	const char *name = get_thread(machine, sample->tid)->name;
-	const struct map *map;
+	const struct thread *thread = index_find(&machine->threads, &tid);
+	char number[sizeof(":-2147483648")];
 
-	*location = (struct location){ .place = sample->ip, .in_kernel = is_in_kernel(sample) };
-	if (name)
-		strncpy(location->command, name, COMMAND_SIZE - 1);
-	else
-		snprintf(location->command, COMMAND_SIZE, ":%d", (int)sample->tid);
+	if (thread && thread->name)
+		return thread->name;
+	snprintf(number, sizeof(number), ":%d", (int)tid);
+	return pool_string(&machine->commands, number);
+}
 
-	map = maps_find(location->in_kernel ? &machine->kernel_maps :
-					      get_maps(machine, sample->pid), sample->ip);
-	if (!map)
-		return;
-	location->object = map->object;
-	location->place = sample->ip - map->start + map->offset;
-	location->symbol = objects_find_symbol(&machine->objects, map->object, location->place);
-	if (location->symbol)
-		location->place = 0;
+const struct maps *machine_maps(struct machine *machine, uint32_t pid)
+{
+	return &get_process(machine, pid)->maps;
+}
+
+const struct map *machine_find_map(struct machine *machine, uint32_t pid, uint64_t address,
+				   bool in_kernel)
+{
+	return maps_find(in_kernel ? &machine->kernel_maps : machine_maps(machine, pid), address);
 }
 
 void machine_free(struct machine *machine)
@@ -152,8 +182,10 @@ void machine_free(struct machine *machine)
 
 		maps_clear(&process->maps);
 	}
+	free(machine->exited);
+	maps_clear(&machine->kernel_maps);
+	pool_free(&machine->commands);
 	index_free(&machine->processes);
 	index_free(&machine->threads);
-	maps_clear(&machine->kernel_maps);
-	objects_free(&machine->objects);
+	names_close(machine->names);
 }

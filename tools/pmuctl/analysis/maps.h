@@ -3,6 +3,7 @@
 #ifndef PMUCTL_ANALYSIS_MAPS_H
 #define PMUCTL_ANALYSIS_MAPS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,6 +18,17 @@ struct maps {
 	struct map *sorted;
 	size_t nr;
 };
+
+static inline bool map_has(const struct map *map, uint64_t address)
+{
+	return address >= map->start && address < map->end;
+}
+
+/* What names.h calls a place. */
+static inline uint64_t map_place(const struct map *map, uint64_t address)
+{
+	return address - map->start + map->offset;
+}
 
 /* It replaces whatever it overlaps, as mmap does. */
 void maps_insert(struct maps *maps, const struct map *map);

@@ -1,34 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A perf.data file, and what its header says. */
+/* A perf.data file: its header, and what a first pass over its records finds. */
 #ifndef PMUCTL_ANALYSIS_RECORDING_H
 #define PMUCTL_ANALYSIS_RECORDING_H
 
-#include "analysis/cursor.h"
-#include "events/names.h"
-#include "profile/format.h"
-#include "util/index.h"
+#include "analysis/provenance.h"
+#include "analysis/replay.h"
 
-struct recorded_event {
-	struct perf_event_attr attr;
-	const char *name;
-	struct event_name by_number;	/* for an unfinished file, which has no names */
-};
-
+/* It must not move once it is open. */
 struct recording {
 	const char *path;
 	struct cursor file;
-	struct cursor data;
-	bool unfinished;	/* its writer did not get to the end */
-	struct recorded_event *events;
-	size_t nr_events;
-	struct index ids;
-	const char *release;	/* of its kernel, or NULL */
+	struct recorded_events events;
+	struct provenance provenance;
+	struct replay replay;
+
+	bool is_unfinished;		/* its writer did not get to the end */
+	bool is_damaged;		/* or it was cut short later */
+	bool has_hardware_trace;
+	bool has_ids_in_maps;		/* mappings of files carry their own build ids */
+	uint64_t first_time, last_time;	/* of its samples */
+	uint64_t nr_samples;
+	uint64_t nr_guest_samples;
+	uint64_t nr_unknown_records;
 };
 
 /* A file that cannot be read at all ends the program. */
 void recording_open(struct recording *recording, const char *path);
-/* Returns false for an id that no event has. */
-bool recording_find_event(const struct recording *recording, uint64_t id, size_t *event);
+/*
+ * For a file that is in memory. Returns NULL, or the end of a sentence that
+ * says why it cannot be read. Close it either way.
+ */
+const char *recording_parse(struct recording *recording, const char *path, const void *bytes,
+			    size_t size);
 void recording_close(struct recording *recording);
 
 #endif

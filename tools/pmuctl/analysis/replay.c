@@ -1,150 +1,196 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each CPU's records are in order, but they come in batches. At the end of a
- * round, all that is as old as the newest of the round before has been seen.
+ * Each CPU's records are in order, but they come in batches. So the data is a
+ * series of sorted runs, which are merged where they lie: nothing is kept for
+ * each record, and the order does not rest on the writer's marks of rounds.
  */
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "analysis/replay.h"
 #include "util/memory.h"
+#include "util/progress.h"
 
-struct queue {
-	struct record *records;
-	size_t nr;
-	uint64_t newest;
-	uint64_t newest_before;
+#define PROGRESS_STEP	(256UL << 10)
+#define RELEASE_STEP	(4UL << 20)
+
+struct run {
+	uint64_t time;		/* of its first record */
+	const char *start, *end;
 };
 
-/* Fields that have a place in a record only if the event asked for them. */
-static uint64_t take_field(struct cursor *cursor, uint64_t fields, uint64_t field,
-			   uint64_t otherwise)
+/* A run that has begun. */
+struct lane {
+	uint64_t time;
+	struct cursor rest;
+	struct record next;
+};
+
+/* The lane with the oldest record is at the top. */
+struct heap {
+	struct lane **lanes;
+	size_t nr;
+};
+
+/* Without times on side-band, the order of the file is the only one that holds. */
+static uint64_t time_of(const struct replay *replay, const struct record *record)
 {
-	return fields & field ? cursor_u64(cursor) : otherwise;
+	return replay->events->events[0].attr.sample_id_all ? record->time : 0;
 }
 
-static void take_origin(struct cursor *cursor, uint64_t fields, struct record *record)
+static void release_pages(const struct replay *replay)
 {
-	if (fields & PERF_SAMPLE_TID) {
-		record->pid = cursor_u32(cursor);
-		record->tid = cursor_u32(cursor);
-	}
-	record->time = take_field(cursor, fields, PERF_SAMPLE_TIME, 0);
+	size_t excess = (uintptr_t)replay->data.at % sysconf(_SC_PAGESIZE);
+
+	madvise((void *)(replay->data.at - excess), replay->data.left + excess, MADV_DONTNEED);
 }
 
-static bool decode_sample(const struct perf_event_attr *attr, struct record *record)
+static bool crosses(size_t done, size_t more, size_t step)
 {
-	struct cursor cursor = record->body;
-	uint64_t fields = attr->sample_type;
-
-	record->id = take_field(&cursor, fields, PERF_SAMPLE_IDENTIFIER, 0);
-	record->ip = take_field(&cursor, fields, PERF_SAMPLE_IP, 0);
-	take_origin(&cursor, fields, record);
-	take_field(&cursor, fields, PERF_SAMPLE_ADDR, 0);
-	record->id = take_field(&cursor, fields, PERF_SAMPLE_ID, record->id);
-	take_field(&cursor, fields, PERF_SAMPLE_STREAM_ID, 0);
-	take_field(&cursor, fields, PERF_SAMPLE_CPU, 0);
-	record->weight = take_field(&cursor, fields, PERF_SAMPLE_PERIOD,
-				    attr->freq ? 1 : attr->sample_period);
-	return !cursor.overrun;
+	return done / step != (done + more) / step;
 }
 
-static bool decode_trailer(const struct perf_event_attr *attr, struct record *record)
+static bool is_before(uint64_t time, const char *at, uint64_t other_time, const char *other_at)
 {
-	const uint64_t possible = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
-				  PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
-	uint64_t fields = attr->sample_id_all ? attr->sample_type & possible : 0;
-	struct cursor cursor = record->body;
-
-	cursor_split(&cursor, cursor.left - sizeof(uint64_t) * __builtin_popcountll(fields));
-	take_origin(&cursor, fields, record);
-	record->id = take_field(&cursor, fields, PERF_SAMPLE_ID, 0);
-	take_field(&cursor, fields, PERF_SAMPLE_STREAM_ID, 0);
-	take_field(&cursor, fields, PERF_SAMPLE_CPU, 0);
-	record->id = take_field(&cursor, fields, PERF_SAMPLE_IDENTIFIER, record->id);
-	return !cursor.overrun;
+	return time != other_time ? time < other_time : at < other_at;
 }
 
-static bool decode_as(const struct recorded_event *event, struct record *record)
+static int compare_runs(const void *a, const void *b)
 {
-	return record->header.type == PERF_RECORD_SAMPLE ? decode_sample(&event->attr, record) :
-							   decode_trailer(&event->attr, record);
+	const struct run *left = a, *right = b;
+
+	return is_before(right->time, right->start, left->time, left->start) -
+	       is_before(left->time, left->start, right->time, right->start);
 }
 
-/* All events have the id in the same place, so any of them can find it. */
-static bool decode(const struct recording *recording, struct record *record)
+void replay_survey(struct replay *replay, record_handler *look, void *context)
 {
-	bool decoded = decode_as(&recording->events[0], record);
-
-	if (recording->nr_events == 1)
-		return decoded;
-	if (!recording_find_event(recording, record->id, &record->event))
-		return false;
-	return record->event ? decode_as(&recording->events[record->event], record) : decoded;
-}
-
-static int compare_times(const void *a, const void *b)
-{
-	const struct record *left = a, *right = b;
-
-	if (left->time != right->time)
-		return left->time < right->time ? -1 : 1;
-	return (left->body.at > right->body.at) - (left->body.at < right->body.at);
-}
-
-static void flush(struct queue *queue, uint64_t until, record_handler *handle, void *context)
-{
-	size_t done = 0;
-
-	if (!queue->nr)
-		return;
-	qsort(queue->records, queue->nr, sizeof(*queue->records), compare_times);
-	while (done < queue->nr && queue->records[done].time <= until)
-		handle(&queue->records[done++], context);
-	queue->nr -= done;
-	memmove(queue->records, queue->records + done, queue->nr * sizeof(*queue->records));
-}
-
-static void enqueue(struct queue *queue, const struct record *record)
-{
-	queue->records = grow(queue->records, queue->nr, sizeof(*queue->records));
-	queue->records[queue->nr++] = *record;
-	if (record->time > queue->newest)
-		queue->newest = record->time;
-}
-
-static bool take_record(const struct recording *recording, struct cursor *data,
-			struct record *record)
-{
-	*record = (struct record){};
-	cursor_copy(data, &record->header, sizeof(record->header));
-	if (record->header.size < sizeof(record->header))
-		return false;
-	record->body = cursor_split(data, record->header.size - sizeof(record->header));
-	if (data->overrun)
-		return false;
-
-	if (record->header.type == RECORD_COMPRESSED || record->header.type == RECORD_AUXTRACE)
-		fail("%s is compressed or holds a hardware trace; read it with perf report",
-		     recording->path);
-	return record->header.type >= RECORD_FIRST_OF_TOOLS || decode(recording, record);
-}
-
-bool replay(const struct recording *recording, record_handler *handle, void *context)
-{
-	struct cursor data = recording->data;
-	struct queue queue = {};
+	struct cursor rest = replay->data;
 	struct record record;
-	bool whole = true;
+	uint64_t latest = 0;
 
-	while (data.left && (whole = take_record(recording, &data, &record))) {
-		if (record.header.type < RECORD_FIRST_OF_TOOLS) {
-			enqueue(&queue, &record);
-		} else if (record.header.type == RECORD_FINISHED_ROUND) {
-			flush(&queue, queue.newest_before, handle, context);
-			queue.newest_before = queue.newest;
+	while (rest.left && records_take(replay->events, &rest, &record)) {
+		const char *start = replay->data.at + replay->readable;
+		uint64_t time = time_of(replay, &record);
+
+		if (replay->is_mapped && crosses(replay->readable, rest.at - start, RELEASE_STEP))
+			release_pages(replay);
+		replay->readable += rest.at - start;
+		if (look)
+			look(&record, context);
+		if (record.header.type >= RECORD_FIRST_OF_TOOLS)
+			continue;
+
+		if (!replay->nr_runs || time < latest) {
+			replay->runs = grow(replay->runs, replay->nr_runs, sizeof(*replay->runs));
+			replay->runs[replay->nr_runs++] = (struct run){ time, start };
+		}
+		replay->runs[replay->nr_runs - 1].end = rest.at;
+		latest = time;
+	}
+	if (replay->nr_runs)
+		qsort(replay->runs, replay->nr_runs, sizeof(*replay->runs), compare_runs);
+}
+
+static bool advance(const struct replay *replay, struct lane *lane)
+{
+	do {
+		if (!lane->rest.left || !records_take(replay->events, &lane->rest, &lane->next))
+			return false;
+	} while (lane->next.header.type >= RECORD_FIRST_OF_TOOLS);
+	lane->time = time_of(replay, &lane->next);
+	return true;
+}
+
+static bool leads(const struct lane *lane, const struct lane *other)
+{
+	return is_before(lane->time, lane->next.body.at, other->time, other->next.body.at);
+}
+
+static void push(struct heap *heap, struct lane *lane)
+{
+	size_t at = heap->nr++;
+
+	for (; at && leads(lane, heap->lanes[(at - 1) / 2]); at = (at - 1) / 2)
+		heap->lanes[at] = heap->lanes[(at - 1) / 2];
+	heap->lanes[at] = lane;
+}
+
+static void replace_top(struct heap *heap, struct lane *lane)
+{
+	size_t at = 0, child;
+
+	for (; (child = 2 * at + 1) < heap->nr; at = child) {
+		child += child + 1 < heap->nr && leads(heap->lanes[child + 1], heap->lanes[child]);
+		if (!leads(heap->lanes[child], lane))
+			break;
+		heap->lanes[at] = heap->lanes[child];
+	}
+	heap->lanes[at] = lane;
+}
+
+static void begin_run(const struct replay *replay, struct heap *heap, const struct run *run)
+{
+	struct lane *lane = allocate(1, sizeof(*lane));
+
+	lane->rest = (struct cursor){ run->start, run->end - run->start };
+	if (advance(replay, lane))
+		push(heap, lane);
+	else
+		free(lane);
+}
+
+static bool is_due(const struct run *run, const struct heap *heap)
+{
+	return !heap->nr || is_before(run->time, run->start, heap->lanes[0]->time,
+				      heap->lanes[0]->next.body.at);
+}
+
+void replay_run(const struct replay *replay, record_handler *handle, void *context)
+{
+	struct heap heap = { allocate(replay->nr_runs, sizeof(struct lane *)) };
+	size_t nr_begun = 0, done = 0;
+
+	while (heap.nr || nr_begun < replay->nr_runs) {
+		struct lane *top;
+		size_t size;
+
+		if (nr_begun < replay->nr_runs && is_due(&replay->runs[nr_begun], &heap)) {
+			begin_run(replay, &heap, &replay->runs[nr_begun++]);
+			continue;
+		}
+		top = heap.lanes[0];
+		handle(&top->next, context);
+
+		size = top->next.header.size;
+		if (replay->is_mapped && crosses(done, size, RELEASE_STEP))
+			release_pages(replay);
+		if (crosses(done, size, PROGRESS_STEP))
+			progress_update(done, replay->readable);
+		done += size;
+
+		if (advance(replay, top)) {
+			replace_top(&heap, top);
+		} else {
+			replace_top(&heap, heap.lanes[--heap.nr]);
+			free(top);
 		}
 	}
-	flush(&queue, UINT64_MAX, handle, context);
-	free(queue.records);
-	return whole;
+	free(heap.lanes);
+}
+
+void replay_free(struct replay *replay)
+{
+	free(replay->runs);
+}
+
+void replay_bytes(const struct recorded_events *events, const void *bytes, size_t size,
+		  record_handler *handle, void *context)
+{
+	struct replay replay = { events, { bytes, size } };
+
+	replay_survey(&replay, NULL, NULL);
+	replay_run(&replay, handle, context);
+	replay_free(&replay);
 }

@@ -254,7 +254,7 @@ void cache_add_kernel(struct cache *cache, const char *module)
 		kallsyms_read_kernel(&cache->kallsyms, &kernel);
 		if (kernel.spans.nr)
 			keep_symbols(cache, &id, &kernel, kernel.spans.spans[0].start, "the kernel");
-		table_free(&kernel);
+		table_clear(&kernel);
 	} else if (kallsyms_find_module(module, &loaded) && loaded.base && loaded.id.size) {
 		symbols = kallsyms_read_module(&cache->kallsyms, module, &loaded);
 		if (symbols)

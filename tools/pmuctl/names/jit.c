@@ -106,6 +106,6 @@ const struct function *jit_find_function(struct names *names, struct known_objec
 void jit_free(struct jit_map *map)
 {
 	for (size_t i = 0; i < map->nr; i++)
-		table_free(&map->parts[i]);
+		table_clear(&map->parts[i]);
 	free(map->parts);
 }

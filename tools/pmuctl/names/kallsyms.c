@@ -200,6 +200,6 @@ const struct table *kallsyms_read_module(struct kallsyms *kallsyms, const char *
 void kallsyms_free(struct kallsyms *kallsyms)
 {
 	for (size_t i = 0; i < kallsyms->modules.nr; i++)
-		table_free(&((struct module *)kallsyms->modules.items[i])->table);
+		table_clear(&((struct module *)kallsyms->modules.items[i])->table);
 	pool_free(&kallsyms->modules);
 }

@@ -94,7 +94,7 @@ static bool move_to_anchor(struct known_object *known)
 	const struct span *anchor = table_find_name(&known->table, origin->anchor);
 
 	if (!anchor || (!origin->build_id.size && anchor->start != origin->base)) {
-		table_free(&known->table);
+		table_clear(&known->table);
 		return false;
 	}
 	table_shift(&known->table, origin->base - anchor->start);

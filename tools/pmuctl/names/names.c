@@ -299,7 +299,7 @@ void names_close(struct names *names)
 	for (size_t i = 0; i < names->objects.nr; i++) {
 		struct known_object *known = names->objects.items[i];
 
-		table_free(&known->table);
+		table_clear(&known->table);
 		jit_free(&known->jit_map);
 		lines_close(known->lines);
 	}

@@ -170,7 +170,7 @@ void symtab_load_program(struct table *table, Elf *program, Elf *detailed)
 	table_finish(&loader.resolvers);
 	plt_add_entries(table, program, &loader.program_layout, &loader.resolvers);
 	table_finish(table);
-	table_free(&loader.resolvers);
+	table_clear(&loader.resolvers);
 	free(loader.program_layout.segments);
 }
 
@@ -180,7 +180,7 @@ void symtab_load_kernel(struct table *table, Elf *vmlinux)
 
 	add_symbols(&loader, vmlinux, SHT_SYMTAB);
 	table_finish(table);
-	table_free(&loader.resolvers);
+	table_clear(&loader.resolvers);
 }
 
 bool symtab_find_address(Elf *elf, const char *name, uint64_t *address)

@@ -171,7 +171,7 @@ const struct function *table_find(struct table *table, uint64_t place)
 	return span ? show(table, span) : NULL;
 }
 
-void table_free(struct table *table)
+void table_clear(struct table *table)
 {
 	for (size_t i = 0; i < table->shown.nr; i++)
 		free(((struct shown *)table->shown.items[i])->demangled);

@@ -41,6 +41,6 @@ const struct span *table_find_name(const struct table *table, const char *name);
 void table_shift(struct table *table, uint64_t shift);
 const struct function *table_find(struct table *table, uint64_t place);
 /* Leaves it zeroed. */
-void table_free(struct table *table);
+void table_clear(struct table *table);
 
 #endif

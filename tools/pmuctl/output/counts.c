@@ -5,6 +5,7 @@
 
 #include "events/names.h"
 #include "output/counts.h"
+#include "output/csv.h"
 #include "output/ratio.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -171,19 +172,6 @@ void counts_print_table(FILE *file, const struct counts *counts)
 	}
 }
 
-/* A quotation mark becomes \x22, so none needs doubling. */
-static void print_cell(FILE *file, const char *cell, const char *separator)
-{
-	char *text;
-	size_t size;
-	FILE *out = check_memory(open_memstream(&text, &size));
-
-	text_print(out, cell, "\"");
-	check_memory(fclose(out) ? NULL : text);
-	fprintf(file, strstr(text, separator) ? "\"%s\"" : "%s", text);
-	free(text);
-}
-
 static void print_csv_line(FILE *file, const struct line *line, bool has_cgroups,
 			   const char *separator)
 {
@@ -200,7 +188,7 @@ static void print_csv_line(FILE *file, const struct line *line, bool has_cgroups
 		if (!cells[i])
 			continue;
 		fputs(i ? separator : "", file);
-		print_cell(file, cells[i], separator);
+		csv_print_cell(file, cells[i], separator);
 	}
 	fputc('\n', file);
 	free(remark);

@@ -1,74 +1,132 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "output/columns.h"
 #include "output/shares.h"
+#include "util/memory.h"
 #include "util/text.h"
 
-#define COMMAND_HEADING	"Command"
-#define OBJECT_HEADING	"Shared Object"
+#define TREE_MARGIN	"            "
+#define BRANCH_INDENT	"          "
 
-static const char *object_of(const struct location *location)
+static void print_summary(FILE *file, const struct event_profile *event)
 {
-	return location->object ? location->object->name : "[unknown]";
+	uint64_t nr_cut = event->nr_samples - event->nr_by_end[CHAIN_WHOLE];
+
+	fprintf(file, "# Samples: %" PRIu64 " of event '", event->nr_total);
+	text_print(file, event->name, "");
+	fprintf(file, "'\n# Lost samples: %" PRIu64 "\n# Event count: %" PRIu64 "\n",
+		event->nr_lost, event->total_weight);
+	if (event->nr_samples != event->nr_total)
+		fprintf(file, "# Passed the filters: %" PRIu64 " samples, %.2f%% of the count\n",
+			event->nr_samples, percent_of(event->weight, event->total_weight));
+	if (event->has_chains)
+		fprintf(file, "# Chains cut short: %.2f%%\n", percent_of(nr_cut, event->nr_samples));
+	fputs("#\n", file);
 }
 
-static void widen(size_t *width, const char *text)
+static void add_columns(struct columns *columns, const struct table *table)
 {
-	size_t needed = text_print(NULL, text, "");
-
-	if (needed > *width)
-		*width = needed;
-}
-
-void shares_print_table(FILE *file, const struct profile_table *table)
-{
-	size_t command_width = strlen(COMMAND_HEADING), object_width = strlen(OBJECT_HEADING);
-
-	for (size_t i = 0; i < table->rows.nr; i++) {
-		const struct profile_row *row = table->rows.items[i];
-
-		widen(&command_width, row->location.command);
-		widen(&object_width, object_of(&row->location));
+	if (table->children)
+		columns_add(columns, "Children", true);
+	columns_add(columns, table->children ? "Self" : "Overhead", true);
+	columns_add(columns, "Samples", true);
+	if (columns->separator) {
+		columns_add(columns, "Period", true);
+		columns_add(columns, "Event", false);
 	}
-
-	fprintf(file, "# Samples: %" PRIu64 " of event '", table->nr_samples);
-	text_print(file, table->event, "");
-	fprintf(file, "'\n# Lost samples: %" PRIu64 "\n# Event count: %" PRIu64 "\n#\n",
-		table->nr_lost, table->weight);
-	fprintf(file, "# Overhead   Samples  %-*s  %-*s  Symbol\n", (int)command_width,
-		COMMAND_HEADING, (int)object_width, OBJECT_HEADING);
-
-	for (size_t i = 0; i < table->rows.nr; i++) {
-		const struct profile_row *row = table->rows.items[i];
-		const struct location *location = &row->location;
-		double share = table->weight ? (double)row->weight / (double)table->weight : 0;
-
-		fprintf(file, "%9.2f%% %9" PRIu64 "  ", 100 * share, row->nr_samples);
-		text_print_padded(file, location->command, command_width + 2);
-		text_print_padded(file, object_of(location), object_width + 2);
-		fputs(location->in_kernel ? "[k] " : "[.] ", file);
-		if (location->symbol)
-			text_print(file, location->symbol->name, "");
-		else
-			fprintf(file, "0x%016" PRIx64, location->place);
-		fputc('\n', file);
-	}
+	for (size_t i = 0; i < table->keys.nr; i++)
+		columns_add(columns, keys_heading(table->keys.order[i]),
+			    table->keys.order[i] == SORT_CPU);
 }
 
-void shares_print_folded(FILE *file, const struct profile_table *table)
+static char **fill_cells(char **cells, const struct table *table, const struct row *row,
+			 const struct layout *layout)
 {
-	for (size_t i = 0; i < table->rows.nr; i++) {
-		const struct profile_row *row = table->rows.items[i];
-		const struct location *location = &row->location;
+	const char *sign = layout->separator ? "" : "%";
+	uint64_t total = layout_total(layout, table->event);
+	char **cell = cells;
 
-		text_print(file, location->command, ";");
-		fputc(';', file);
-		if (location->symbol) {
-			text_print(file, location->symbol->name, ";");
-		} else {
-			text_print(file, object_of(location), ";");
-			fprintf(file, "+0x%" PRIx64, location->place);
+	if (table->children)
+		*cell++ = format_string("%.2f%s", percent_of(row->children, total), sign);
+	*cell++ = format_string("%.2f%s", percent_of(row->self, total), sign);
+	*cell++ = format_string("%" PRIu64, row->nr_samples);
+	if (layout->separator) {
+		*cell++ = format_string("%" PRIu64, row->self);
+		*cell++ = copy_string(table->event->name);
+	}
+	for (size_t i = 0; i < table->keys.nr; i++)
+		*cell++ = table_cell(row, table->keys.order[i]);
+	return cells;
+}
+
+static void print_frame(FILE *file, const struct frame *frame)
+{
+	char *label = frame_label(frame);
+
+	text_print(file, label, "");
+	free(label);
+	if (frame->line) {
+		fputc(' ', file);
+		text_print(file, frame->line, "");
+	}
+	fputs(frame->inlined ? " (inlined)\n" : "\n", file);
+}
+
+/* As in perf, a branch with all of its parent's weight stands right below it. */
+static void print_tree(FILE *file, const struct tree *tree, uint64_t total)
+{
+	const struct branch **above = allocate(tree->nr, sizeof(struct branch *));
+
+	for (size_t i = 0; i < tree->nr; i++) {
+		const struct branch *branch = &tree->branches[i];
+
+		fputs(TREE_MARGIN, file);
+		for (size_t depth = 0; depth < branch->depth; depth++) {
+			if (!above[depth]->is_all)
+				fputs(above[depth]->is_last ? " " BRANCH_INDENT : "|" BRANCH_INDENT,
+				      file);
+			else if (!depth)
+				fputs("   ", file);
 		}
-		fprintf(file, " %" PRIu64 "\n", row->weight);
+		if (!branch->is_all)
+			fprintf(file, "%c--%.2f%%--", branch->is_last ? ' ' : '|',
+				percent_of(branch->weight, total));
+		else if (!branch->depth)
+			fputs("---", file);
+		print_frame(file, branch->frame);
+		above[branch->depth] = branch;
 	}
+	fputs(tree->nr ? "\n" : "", file);
+	free(above);
+}
+
+void shares_print(FILE *file, const struct table *table, const struct layout *layout,
+		  bool is_first)
+{
+	struct columns columns = { layout->separator };
+	size_t nr = layout_nr_rows(layout, table);
+	char *cells[COLUMNS_MAX];
+	struct forest forest;
+
+	add_columns(&columns, table);
+	if (!layout->separator) {
+		for (size_t i = 0; i < nr; i++)
+			columns_measure(&columns, fill_cells(cells, table, table->rows[i], layout));
+		fputs(is_first ? "" : "\n", file);
+		print_summary(file, table->event);
+	}
+	if (is_first || !layout->separator)
+		columns_print_headings(file, &columns);
+
+	layout_init_forest(layout, &forest, table);
+	for (size_t i = 0; i < nr; i++) {
+		struct tree tree = forest_grow(&forest, i);
+
+		columns_print(file, &columns, fill_cells(cells, table, table->rows[i], layout));
+		print_tree(file, &tree, layout_total(layout, table->event));
+		free(tree.branches);
+	}
+	forest_free(&forest);
 }

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Prints one event's profile. */
+/* Prints one event's table, with any trees, as text or as CSV. */
 #ifndef PMUCTL_OUTPUT_SHARES_H
 #define PMUCTL_OUTPUT_SHARES_H
 
 #include <stdio.h>
 
-#include "analysis/profile.h"
+#include "output/layout.h"
 
-void shares_print_table(FILE *file, const struct profile_table *table);
-/* A line of "command;function weight" for each row, as flame graph tools read. */
-void shares_print_folded(FILE *file, const struct profile_table *table);
+/* Only the first table of CSV has headings. */
+void shares_print(FILE *file, const struct table *table, const struct layout *layout,
+		  bool is_first);
 
 #endif

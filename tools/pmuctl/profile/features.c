@@ -77,7 +77,7 @@ static void put_feature(FILE *out, enum feature feature, const struct descriptio
 	case FEATURE_CMDLINE:
 		put_command_line(out, description->command_line);
 		break;
-	case FEATURE_EVENT_DESC:
+	default:
 		put_events(out, description);
 		break;
 	}

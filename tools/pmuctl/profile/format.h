@@ -12,19 +12,36 @@
 
 /* Records that perf's tools add to the kernel's. */
 enum {
+	RECORD_LAST_OF_KERNEL	= 21,	/* in Linux 6.12 */
 	RECORD_FIRST_OF_TOOLS	= 64,
 	RECORD_FINISHED_ROUND	= 68,
 	RECORD_AUXTRACE		= 71,
 	RECORD_COMPRESSED	= 81,
+	RECORD_COMPRESSED2	= 83,
 };
 
+/* In the misc field of LOST_SAMPLES: a BPF filter dropped them, as it was asked to. */
+#define MISC_LOST_TO_FILTER	(1U << 15)
+/* In that of an entry of FEATURE_BUILD_ID: the byte after the id is its size. */
+#define MISC_BUILD_ID_SIZE	(1U << 15)
+
 enum feature {
+	FEATURE_BUILD_ID	= 2,
 	FEATURE_HOSTNAME	= 3,
 	FEATURE_OSRELEASE	= 4,
+	FEATURE_VERSION		= 5,
 	FEATURE_ARCH		= 6,
 	FEATURE_NRCPUS		= 7,
+	FEATURE_CPUDESC		= 8,
+	FEATURE_CPUID		= 9,
+	FEATURE_TOTAL_MEM	= 10,
 	FEATURE_CMDLINE		= 11,
 	FEATURE_EVENT_DESC	= 12,
+	FEATURE_STAT		= 19,
+	FEATURE_CLOCKID		= 23,
+	FEATURE_DIR_FORMAT	= 24,
+	FEATURE_COMPRESSED	= 27,
+	FEATURE_CLOCK_DATA	= 29,
 };
 
 /* A string is followed by at least one zero, up to a multiple of 8 bytes. */

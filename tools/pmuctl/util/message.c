@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "util/message.h"
+#include "util/progress.h"
 #include "util/text.h"
 
 static const char *notice_prefix = "";
@@ -15,6 +16,7 @@ static void say(const char *format, va_list arguments)
 {
 	char *line;
 
+	progress_hide();
 	if (vasprintf(&line, format, arguments) < 0) {
 		fputs("pmuctl: out of memory; free some and try again\n", stderr);
 		return;

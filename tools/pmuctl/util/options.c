@@ -1,11 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "util/message.h"
 #include "util/options.h"
+
+static bool is_optional(const struct option *option, int letter)
+{
+	while (option->name && option->val != letter)
+		option++;
+	return letter <= SCHAR_MAX && option->has_arg == optional_argument;
+}
 
 int next_option(int argc, char **argv, const struct option *options, const char *usage)
 {
@@ -17,7 +25,7 @@ int next_option(int argc, char **argv, const struct option *options, const char 
 		if (option->val > SCHAR_MAX)
 			continue;
 		*end++ = (char)option->val;
-		if (option->has_arg)
+		for (int colons = 0; colons < option->has_arg; colons++)
 			*end++ = ':';
 	}
 
@@ -26,6 +34,10 @@ int next_option(int argc, char **argv, const struct option *options, const char 
 		fail("option '%s' needs a value; see 'pmuctl %s --help'", word, argv[0]);
 	if (letter == '?')
 		fail("unknown option '%s'; see 'pmuctl %s --help'", word, argv[0]);
+	/* As in perf, a value that may be left out can also be the next word. */
+	if (letter >= 0 && !optarg && optind < argc && argv[optind][0] != '-' &&
+	    is_optional(options, letter))
+		optarg = argv[optind++];
 	if (letter == 'h') {
 		fputs(usage, stdout);
 		exit(EXIT_SUCCESS);

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,19 @@ void words_add(struct words *list, const char *word)
 {
 	list->words = grow(list->words, list->nr, sizeof(*list->words));
 	list->words[list->nr++] = copy_string(word);
+}
+
+void words_addf(struct words *list, const char *format, ...)
+{
+	va_list arguments;
+	char *word;
+
+	va_start(arguments, format);
+	if (vasprintf(&word, format, arguments) < 0)
+		word = NULL;
+	va_end(arguments);
+	words_add(list, check_memory(word));
+	free(word);
 }
 
 void words_split(struct words *list, const char *text)

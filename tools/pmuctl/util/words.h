@@ -5,12 +5,15 @@
 
 #include <stddef.h>
 
+#include "util/message.h"
+
 struct words {
 	char **words;
 	size_t nr;
 };
 
 void words_add(struct words *list, const char *word);
+PRINTF_LIKE(2) void words_addf(struct words *list, const char *format, ...);
 /* Adds what stands between the commas, even where that is nothing. */
 void words_split(struct words *list, const char *text);
 void words_free(struct words *list);

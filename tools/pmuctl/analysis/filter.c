@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <limits.h>
+#include <stdlib.h>
+
+#include "analysis/filter.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+#define LONGEST_COMMAND 15
+
+void filter_add_cpus(struct filter *filter, const char *list)
+{
+	if (!filter->cpus)
+		filter->cpus = allocate(1, sizeof(*filter->cpus));
+	if (!cpus_parse(filter->cpus, list))
+		fail("bad CPU list '%s'; give numbers and rising ranges below %d, such as 0,2-5",
+		     list, CPUS_MAX);
+}
+
+void filter_add_ids(struct id_list *ids, const char *option, const char *list)
+{
+	const char *at = list;
+
+	do {
+		uint64_t id;
+
+		at += *at == ',' && at > list;
+		if (!text_take_number(&at, INT_MAX, &id))
+			fail("bad list '%s' for %s; give numbers, such as 12,345", list, option);
+		ids->ids = grow(ids->ids, ids->nr, sizeof(*ids->ids));
+		ids->ids[ids->nr++] = id;
+	} while (*at);
+}
+
+/* A name may itself hold commas or end in a blank, so the whole list counts as one too. */
+void filter_add_names(struct words *names, const char *option, const char *list)
+{
+	struct words parts = {};
+
+	if (!list[strspn(list, ", ")])
+		fail("%s names nothing; give names with commas between them", option);
+	words_add(names, list);
+	words_split(&parts, list);
+	for (size_t i = 0; i < parts.nr; i++) {
+		char *name = parts.words[i] + strspn(parts.words[i], " ");
+
+		for (char *end = name + strlen(name); end > name && end[-1] == ' ';)
+			*--end = '\0';
+		if (*name)
+			words_add(names, name);
+	}
+	words_free(&parts);
+}
+
+bool filter_takes_event(const struct filter *filter, const char *name)
+{
+	for (size_t i = 0; i < filter->events.nr; i++) {
+		size_t length = strlen(filter->events.words[i]);
+
+		if (!strncasecmp(filter->events.words[i], name, length) && strchr(":/", name[length]))
+			return true;
+	}
+	return !filter->events.nr;
+}
+
+bool filter_takes_moment(const struct filter *filter, const struct recording *recording,
+			 const struct record *sample)
+{
+	if (filter->cpus && !cpus_have(filter->cpus, sample->cpu))
+		return false;
+	return !filter->times.nr || !recording ||
+	       times_have(&filter->times, sample->time, recording->first_time,
+			  recording->last_time);
+}
+
+static bool allows_id(const struct id_list *list, uint32_t id)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		if (list->ids[i] == id)
+			return true;
+	}
+	return !list->nr;
+}
+
+/* The kernel cuts a command's name, and the user need not. */
+static bool allows_command(const struct words *list, const char *command)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		if (!strncmp(list->words[i], command,
+			     strlen(command) == LONGEST_COMMAND ? LONGEST_COMMAND : SIZE_MAX / 2))
+			return true;
+	}
+	return !list->nr;
+}
+
+bool filter_takes_task(const struct filter *filter, const struct record *sample,
+		       const char *command)
+{
+	return allows_id(&filter->pids, sample->pid) && allows_id(&filter->tids, sample->tid) &&
+	       allows_command(&filter->commands, command);
+}
+
+static bool has_name(const struct words *list, const char *name)
+{
+	for (size_t i = 0; name && i < list->nr; i++) {
+		if (!strcmp(list->words[i], name))
+			return true;
+	}
+	return false;
+}
+
+bool filter_takes_code(const struct filter *filter, const struct object *object,
+		       const char *function)
+{
+	const struct words *objects = &filter->objects;
+
+	if (objects->nr && !has_name(objects, object ? object->name : "[unknown]") &&
+	    !(object && has_name(objects, object->origin.path)))
+		return false;
+	return !filter->functions.nr || has_name(&filter->functions, function);
+}
+
+void filter_free(struct filter *filter)
+{
+	words_free(&filter->events);
+	free(filter->cpus);
+	times_free(&filter->times);
+	words_free(&filter->commands);
+	free(filter->pids.ids);
+	free(filter->tids.ids);
+	words_free(&filter->objects);
+	words_free(&filter->functions);
+}
