@@ -306,7 +306,11 @@ enum pmuctl_target {
 
 /* Only check the request: claim nothing, and stay unconfigured. */
 #define PMUCTL_CONFIG_CHECK	(1U << 0)
-/* Write MMAP2, COMM, FORK and EXIT records, also while stopped. */
+/*
+ * Write MMAP2, COMM, FORK and EXIT records, also while stopped. If an event
+ * samples kernel mode, a module that is loaded gives an MMAP2 of its text too,
+ * with PERF_RECORD_MISC_KERNEL, pid -1 and the name "[module]".
+ */
 #define PMUCTL_CONFIG_SIDEBAND	(1U << 1)
 /*
  * If the NMI watchdog holds the counters, turn it off until the last monitor
@@ -509,9 +513,10 @@ struct pmuctl_ledger {
  * record precedes the next record of its kind that fits; its id is the
  * event's index + 1, or 0 for side-band.
  *
- * poll gives POLLIN while a ring holds at least the watermark, and POLLHUP
- * when all attached tasks have exited or been lost. A mapping keeps its monitor
- * alive.
+ * A sample is lost unless there is room for the largest that it could be. poll
+ * gives POLLIN while a ring lacks that room or holds at least the watermark,
+ * and POLLHUP when all attached tasks have exited or been lost. A mapping keeps
+ * its monitor alive.
  */
 struct pmuctl_ring_page {
 	__u64 data_offset;	/* from the start of the mapping */

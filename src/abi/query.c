@@ -8,7 +8,7 @@
 #include "pmu/claim.h"
 #include "pmu/registry.h"
 #include "pmu/watchdog.h"
-#include "sample/record.h"
+#include "sample/format.h"
 #include "task/hooks.h"
 
 int pmuctl_query_info(const struct pmuctl_opener *opener,
@@ -27,7 +27,6 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 		.abi_version	 = PMUCTL_ABI_VERSION,
 		.magic		 = PMUCTL_MAGIC,
 		.version	 = PMUCTL_VERSION,
-		.sample_fields	 = PMUCTL_SAMPLE_FIELDS,
 		.rights		 = opener->rights,
 		.nr_cpus	 = nr_cpu_ids,
 		.max_events	 = PMUCTL_MAX_EVENTS,
@@ -35,6 +34,7 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 		.max_ring_pages	 = PMUCTL_MAX_RING_PAGES,
 		.max_sample_rate = PMUCTL_MAX_SAMPLE_RATE,
 	};
+	pmuctl_format_describe(&info);
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_TASKS))
 		info.features |= PMUCTL_FEATURE_TASKS;
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_SIDEBAND))

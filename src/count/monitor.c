@@ -12,13 +12,12 @@
 #include "count/plan.h"
 #include "pmu/registry.h"
 #include "sample/buffers.h"
-#include "sample/record.h"
 #include "sample/sideband.h"
 #include "task/cgroup.h"
 #include "task/hooks.h"
 
 #define KNOWN_FLAGS	(PMUCTL_CONFIG_CHECK | PMUCTL_CONFIG_SIDEBAND | \
-			 PMUCTL_CONFIG_PARK_WATCHDOG)
+			 PMUCTL_CONFIG_PARK_WATCHDOG | PMUCTL_CONFIG_NO_USER_CHAIN)
 
 struct workqueue_struct *pmuctl_workqueue;
 
@@ -70,7 +69,6 @@ static int check_config(const struct pmuctl_monitor *monitor,
 	u32 nearest = clamp(config->rotation_us, PMUCTL_MIN_TURN_US, PMUCTL_MAX_TURN_US);
 
 	if (config->flags & ~KNOWN_FLAGS || config->reserved ||
-	    config->sample_fields & ~PMUCTL_SAMPLE_FIELDS ||
 	    (config->target != PMUCTL_TARGET_CPUS &&
 	     config->target != PMUCTL_TARGET_TASKS))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
@@ -121,7 +119,7 @@ static int try_plan_and_claim(struct pmuctl_monitor *monitor, struct pmuctl_conf
 	int err;
 
 	err = pmuctl_events_check(&monitor->request, monitor->opener.rights, refusal) ?:
-	      pmuctl_buffers_check(&monitor->request, config) ?:
+	      pmuctl_buffers_check(monitor, config) ?:
 	      pmuctl_plans_make(&monitor->plans, &monitor->request, refusal);
 	if (err || config->flags & PMUCTL_CONFIG_CHECK)
 		return err;
@@ -194,13 +192,13 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 		return pmuctl_refuse(&config->refusal, PMUCTL_REASON_CONFIGURED);
 
 	err = check_config(monitor, config) ?:
+	      pmuctl_format_init(&monitor->format, config) ?:
 	      copy_request(&monitor->request, config) ?:
 	      pmuctl_parts_make(&monitor->request, &config->refusal) ?:
 	      plan_and_claim(monitor, config);
 	if (err || config->flags & PMUCTL_CONFIG_CHECK)
 		goto free;
 
-	monitor->sample_fields = config->sample_fields;
 	monitor->sideband = config->flags & PMUCTL_CONFIG_SIDEBAND;
 	err = get_hooks(monitor, &config->refusal);
 	if (err)
@@ -210,8 +208,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 		goto unhook;
 
 	pmuctl_cgroup_add(&monitor->request);
-	if (config->target == PMUCTL_TARGET_CPUS)
-		pmuctl_sideband_add(monitor);
+	pmuctl_sideband_add(monitor);
 	/* Pairs with the acquire in pmuctl_monitor_is_configured(). */
 	smp_store_release(&monitor->configured, true);
 	return 0;
@@ -246,8 +243,7 @@ void pmuctl_monitor_close(struct pmuctl_monitor *monitor)
 		pmuctl_control_close(monitor);
 
 		/* unpublish, */
-		if (monitor->request.target == PMUCTL_TARGET_CPUS)
-			pmuctl_sideband_remove(monitor);
+		pmuctl_sideband_remove(monitor);
 		pmuctl_hotplug_remove(monitor);
 		pmuctl_cgroup_remove(&monitor->request);
 		pmuctl_members_remove_all(&monitor->members);

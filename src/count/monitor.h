@@ -10,6 +10,7 @@
 
 #include "abi/access.h"
 #include "count/part.h"
+#include "sample/format.h"
 #include "task/member.h"
 
 struct pmuctl_monitor {
@@ -18,7 +19,7 @@ struct pmuctl_monitor {
 	struct pmuctl_opener opener;
 	struct pmuctl_request request;
 	struct list_head plans;
-	u64 sample_fields;
+	struct pmuctl_format format;
 	bool sideband;
 	unsigned long hooks;
 	unsigned long charged_pages;
@@ -42,6 +43,7 @@ struct pmuctl_monitor {
 	struct irq_work wake;
 	struct list_head hotplug_node;
 	struct list_head sideband_node;
+	struct list_head modules_node;
 	struct rcu_work destroy;
 };
 

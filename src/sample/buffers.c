@@ -21,20 +21,35 @@ static bool needs_rings(const struct pmuctl_request *request,
 	return config->flags & PMUCTL_CONFIG_SIDEBAND;
 }
 
-int pmuctl_buffers_check(const struct pmuctl_request *request,
-			 struct pmuctl_config *config)
+static u64 ring_size(const struct pmuctl_config *config)
 {
-	u64 half = ((u64)config->ring_pages << PAGE_SHIFT) / 2;
+	return (u64)config->ring_pages << PAGE_SHIFT;
+}
 
-	if ((config->ring_pages || needs_rings(request, config)) &&
+int pmuctl_buffers_check(const struct pmuctl_monitor *monitor, struct pmuctl_config *config)
+{
+	u32 least_pages = PFN_UP(pmuctl_record_room(&monitor->format));
+	u64 half = ring_size(config) / 2;
+
+	if ((config->ring_pages || needs_rings(&monitor->request, config)) &&
 	    (!is_power_of_2(config->ring_pages) ||
 	     config->ring_pages > PMUCTL_MAX_RING_PAGES))
 		return pmuctl_refuse_with(&config->refusal, PMUCTL_REASON_BAD_RING,
 					  PMUCTL_MAX_RING_PAGES);
+	if (config->ring_pages && config->ring_pages < least_pages)
+		return pmuctl_refuse_with(&config->refusal, PMUCTL_REASON_SMALL_RING,
+					  roundup_pow_of_two(least_pages));
 	if (config->watermark > half)
 		return pmuctl_refuse_with(&config->refusal, PMUCTL_REASON_BAD_WATERMARK,
 					  half);
 	return 0;
+}
+
+/* A ring that can take no more samples must wake its reader, however little it holds. */
+static u32 watermark(const struct pmuctl_monitor *monitor, const struct pmuctl_config *config)
+{
+	return min_t(u64, config->watermark ?: ring_size(config) / 4,
+		     ring_size(config) - pmuctl_record_room(&monitor->format) + 1);
 }
 
 /* The user's account is the one that perf and io_uring charge too. */
@@ -83,7 +98,7 @@ int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *
 
 		if (!site)
 			continue;
-		site->ring = pmuctl_ring_create(config->ring_pages, config->watermark,
+		site->ring = pmuctl_ring_create(config->ring_pages, watermark(monitor, config),
 						cpu_to_node(cpu));
 		if (!site->ring)
 			return pmuctl_refuse(&config->refusal, PMUCTL_REASON_NO_MEMORY);

@@ -5,8 +5,7 @@
 
 #include "count/monitor.h"
 
-int pmuctl_buffers_check(const struct pmuctl_request *request,
-			 struct pmuctl_config *config);
+int pmuctl_buffers_check(const struct pmuctl_monitor *monitor, struct pmuctl_config *config);
 /* Gives each site a ring. After a failure, uncharge and destroy as usual. */
 int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *config);
 void pmuctl_buffers_uncharge(struct pmuctl_monitor *monitor);

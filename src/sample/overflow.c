@@ -32,7 +32,7 @@ static void defer(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place
 {
 	if (!slots || atomic64_fetch_or(slots, &bank->deferred))
 		return;
-	bank->deferred_place = *place;
+	bank->deferred_place = (struct pmuctl_place){ place->ip, place->in_user };
 	llist_add(&bank->deferred_node, this_cpu_ptr(&pmuctl_section.deferred));
 }
 

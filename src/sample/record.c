@@ -4,12 +4,18 @@
 #include "count/monitor.h"
 #include "count/site.h"
 #include "sample/record.h"
+#include "sample/stack.h"
 
 /* What perf calls sample_id: the fields that end every other record. */
 #define TRAILER_FIELDS	(PMUCTL_SAMPLE_TID | PMUCTL_SAMPLE_TIME | \
 			 PMUCTL_SAMPLE_CPU | PMUCTL_SAMPLE_IDENTIFIER)
 
-/* Every field of a sample or a trailer is one word. */
+struct lost_body {
+	u64 id;
+	u64 nr_lost;
+};
+
+/* Every field of a trailer is one word, as are the first ones of a sample. */
 union word {
 	u64 value;
 	struct perf_event_header header;
@@ -32,7 +38,7 @@ struct pmuctl_ids pmuctl_record_ids(const struct pmuctl_site *site,
 static union word *put_origin(union word *at, const struct pmuctl_site *site,
 			      struct task_struct *task)
 {
-	u64 fields = site->monitor->sample_fields;
+	u64 fields = site->monitor->format.fields;
 
 	if (fields & PMUCTL_SAMPLE_TID)
 		at++->ids = pmuctl_record_ids(site, task);
@@ -43,21 +49,27 @@ static union word *put_origin(union word *at, const struct pmuctl_site *site,
 	return at;
 }
 
-static size_t words_size(u64 fields)
+/* Of a note's header and trailer. */
+static size_t frame_size(const struct pmuctl_format *format)
 {
-	return (1 + hweight64(fields)) * sizeof(union word);
+	return (1 + hweight64(format->fields & TRAILER_FIELDS)) * sizeof(union word);
 }
 
 static size_t note_size(const struct pmuctl_site *site, const struct pmuctl_note *note)
 {
-	return words_size(site->monitor->sample_fields & TRAILER_FIELDS) +
-	       note->body_size + (note->name ? ALIGN(strlen(note->name) + 1, 8) : 0);
+	return frame_size(&site->monitor->format) + note->body_size +
+	       (note->name ? ALIGN(strlen(note->name) + 1, 8) : 0);
+}
+
+size_t pmuctl_record_room(const struct pmuctl_format *format)
+{
+	return frame_size(format) + sizeof(struct lost_body) + format->largest;
 }
 
 static void put_note(union word *at, size_t size, const struct pmuctl_site *site,
 		     const struct pmuctl_note *note, u64 id)
 {
-	u64 fields = site->monitor->sample_fields;
+	u64 fields = site->monitor->format.fields;
 	union word *trailer = at + size / sizeof(*at) - hweight64(fields & TRAILER_FIELDS);
 	char *name = (char *)(at + 1) + note->body_size;
 
@@ -75,11 +87,11 @@ static void put_note(union word *at, size_t size, const struct pmuctl_site *site
 static noinline bool report_losses(struct pmuctl_site *site, struct pmuctl_stream *stream,
 				   struct task_struct *task, size_t next_size)
 {
-	u64 body[] = { stream->id, stream->unreported_losses };
+	struct lost_body body = { stream->id, stream->unreported_losses };
 	struct pmuctl_note note = {
 		.type = PERF_RECORD_LOST,
 		.task = task,
-		.body = body,
+		.body = &body,
 		.body_size = sizeof(body),
 	};
 	size_t size = note_size(site, &note);
@@ -129,26 +141,32 @@ static void end_record(struct pmuctl_site *site, size_t size)
 	wake_reader(site);
 }
 
+/* It is written in place, and its size is known only then: it needs room for the largest. */
 bool pmuctl_record_sample(struct pmuctl_site *site, struct pmuctl_stream *stream,
 			  struct task_struct *task, const struct pmuctl_place *place,
 			  u64 weight)
 {
 	u16 mode = place->in_user ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL;
-	u64 fields = site->monitor->sample_fields;
-	size_t size = words_size(fields);
-	union word *at = begin_record(site, stream, task, size);
+	const struct pmuctl_format *format = &site->monitor->format;
+	size_t size = format->largest;
+	union word *at, *first = begin_record(site, stream, task, size);
+	u64 fields = format->fields;
 
-	if (!at)
+	if (!first)
 		return false;
 
-	at++->header = (struct perf_event_header){ PERF_RECORD_SAMPLE, mode, size };
+	at = first + 1;
 	if (fields & PMUCTL_SAMPLE_IDENTIFIER)
 		at++->value = stream->id;
 	if (fields & PMUCTL_SAMPLE_IP)
 		at++->value = place->ip;
 	at = put_origin(at, site, task);
 	if (fields & PMUCTL_SAMPLE_PERIOD)
-		at->value = weight;
+		at++->value = weight;
+	if (fields & PMUCTL_STACK_FIELDS)
+		size = (void *)pmuctl_stack_put(&at->value, (void *)first + size, format, task,
+						place) - (void *)first;
+	first->header = (struct perf_event_header){ PERF_RECORD_SAMPLE, mode, size };
 
 	end_record(site, size);
 	return true;

@@ -5,12 +5,9 @@
 
 #include <uapi/linux/perf_event.h>
 
+#include "sample/format.h"
 #include "sample/ring.h"
 #include "schedule/bank.h"
-
-#define PMUCTL_SAMPLE_FIELDS (PMUCTL_SAMPLE_IP | PMUCTL_SAMPLE_TID | \
-			      PMUCTL_SAMPLE_TIME | PMUCTL_SAMPLE_CPU | \
-			      PMUCTL_SAMPLE_PERIOD | PMUCTL_SAMPLE_IDENTIFIER)
 
 struct pmuctl_site;
 
@@ -35,6 +32,8 @@ struct pmuctl_ids {
 	u32 tid;
 };
 
+/* The room in a ring with which no sample is lost. */
+size_t pmuctl_record_room(const struct pmuctl_format *format);
 struct pmuctl_ids pmuctl_record_ids(const struct pmuctl_site *site,
 				    struct task_struct *task);
 bool pmuctl_record_sample(struct pmuctl_site *site, struct pmuctl_stream *stream,

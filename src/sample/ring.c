@@ -33,7 +33,7 @@ struct pmuctl_ring *pmuctl_ring_create(u32 data_pages, u32 watermark, int node)
 		return NULL;
 	ring->nr_pages = nr_pages;
 	ring->size = (u64)data_pages << PAGE_SHIFT;
-	ring->watermark = watermark ?: ring->size / 4;
+	ring->watermark = watermark;
 
 	if (allocate_pages(ring, data_pages, node))
 		ring->shared = vmap(ring->pages, nr_pages, VM_MAP, PAGE_KERNEL);

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/ptrace.h>
 #include <linux/sched/clock.h>
-#include <linux/sched/task_stack.h>
 
 #include <asm/irq_regs.h>
 
 #include "compat/compat.h"
 #include "count/site.h"
 #include "sample/sampler.h"
+#include "sample/stack.h"
 #include "sample/throttle.h"
 #include "schedule/section.h"
 
@@ -23,20 +23,20 @@ static bool mode_is_excluded(const struct pmuctl_sampler *sampler, bool in_user)
 	       (in_user ? PMUCTL_EVENT_NO_USER : PMUCTL_EVENT_NO_KERNEL);
 }
 
-static void write_sample(struct pmuctl_sampler *sampler, struct pmuctl_place place,
+static void write_sample(struct pmuctl_sampler *sampler, const struct pmuctl_place *place,
 			 u64 weight)
 {
 	struct task_struct *task = sampled_task(sampler);
 	struct pmuctl_ledger *ledger = &sampler->ledger;
+	struct pmuctl_place left;
 
 	/* A user event's interrupt skidded: name where user mode was left. */
-	if (!place.in_user && mode_is_excluded(sampler, false)) {
-		place.ip = task->flags & PF_KTHREAD ?
-			   0 : instruction_pointer(task_pt_regs(task));
-		place.in_user = true;
+	if (!place->in_user && mode_is_excluded(sampler, false)) {
+		left = (struct pmuctl_place){ pmuctl_stack_user_ip(task, place), true, place->regs };
+		place = &left;
 	}
 
-	if (pmuctl_record_sample(sampler->site, &sampler->stream, task, &place, weight)) {
+	if (pmuctl_record_sample(sampler->site, &sampler->stream, task, place, weight)) {
 		ledger->written += weight;
 		ledger->nr_written++;
 	} else {
@@ -99,7 +99,7 @@ void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_pla
 	u64 late = lateness(sampler);
 
 	if (place)
-		write_sample(sampler, *place, weight);
+		write_sample(sampler, place, weight);
 	else
 		sampler->ledger.filtered += weight;
 

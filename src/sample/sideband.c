@@ -3,6 +3,7 @@
 #include <linux/fs.h>
 #include <linux/mm.h>
 #include <linux/mman.h>
+#include <linux/module.h>
 #include <linux/timekeeping.h>
 
 #include "compat/compat.h"
@@ -40,21 +41,45 @@ struct path_buffer {
 };
 
 static LIST_HEAD(cpu_monitors);
-static DEFINE_MUTEX(cpu_monitors_lock);
+static LIST_HEAD(kernel_monitors);
+static DEFINE_MUTEX(monitors_lock);
 static struct path_buffer __percpu *path_buffers;
+
+/* It has then passed the checks of its rights, and of lockdown. */
+static bool samples_kernel(const struct pmuctl_request *request)
+{
+	for (u32 i = 0; i < request->nr_events; i++) {
+		const struct pmuctl_event *event = &request->events[i].request;
+
+		if (request->events[i].cpus && event->period &&
+		    !(event->flags & PMUCTL_EVENT_NO_KERNEL))
+			return true;
+	}
+	return false;
+}
 
 void pmuctl_sideband_add(struct pmuctl_monitor *monitor)
 {
-	guard(mutex)(&cpu_monitors_lock);
-	if (monitor->sideband)
+	if (!monitor->sideband)
+		return;
+
+	guard(mutex)(&monitors_lock);
+	if (monitor->request.target == PMUCTL_TARGET_CPUS)
 		list_add_tail_rcu(&monitor->sideband_node, &cpu_monitors);
+	if (samples_kernel(&monitor->request))
+		list_add_tail(&monitor->modules_node, &kernel_monitors);
 }
 
 void pmuctl_sideband_remove(struct pmuctl_monitor *monitor)
 {
-	guard(mutex)(&cpu_monitors_lock);
-	if (monitor->sideband)
+	if (!monitor->sideband)
+		return;
+
+	guard(mutex)(&monitors_lock);
+	if (monitor->request.target == PMUCTL_TARGET_CPUS)
 		list_del_rcu(&monitor->sideband_node);
+	if (samples_kernel(&monitor->request))
+		list_del(&monitor->modules_node);
 }
 
 static void tell(struct pmuctl_monitor *monitor, struct news *news)
@@ -68,7 +93,8 @@ static void tell(struct pmuctl_monitor *monitor, struct news *news)
 		return;
 	}
 
-	news->body.ids = pmuctl_record_ids(site, news->note.task);
+	if (news->note.misc != PERF_RECORD_MISC_KERNEL)
+		news->body.ids = pmuctl_record_ids(site, news->note.task);
 	if (news->parent) {
 		struct pmuctl_ids own = news->body.ids;
 		struct pmuctl_ids parent = pmuctl_record_ids(site, news->parent);
@@ -209,13 +235,57 @@ void pmuctl_sideband_map(struct vm_area_struct *vma)
 	broadcast(&news);
 }
 
+/* It is in its place by now, and has not run yet. */
+static int on_module(struct notifier_block *block, unsigned long state, void *data)
+{
+	const struct module *module = data;
+	const struct module_memory *text = &module->mem[MOD_TEXT];
+	char name[sizeof(module->name) + 2];
+	struct news news = {
+		.note = {
+			.type = PERF_RECORD_MMAP2,
+			.misc = PERF_RECORD_MISC_KERNEL,
+			.task = current,
+			.body_size = sizeof(struct map_body),
+			.name = name,
+		},
+		.body.map = {
+			.ids.pid = -1,
+			.start = (unsigned long)text->base,
+			.length = text->size,
+			.protection = PROT_READ | PROT_EXEC,
+			.flags = MAP_PRIVATE,
+		},
+	};
+	struct pmuctl_monitor *monitor;
+
+	if (state != MODULE_STATE_COMING || !text->size)
+		return NOTIFY_DONE;
+
+	snprintf(name, sizeof(name), "[%s]", module->name);
+	guard(mutex)(&monitors_lock);
+	list_for_each_entry(monitor, &kernel_monitors, modules_node)
+		tell(monitor, &news);
+	return NOTIFY_OK;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = on_module };
+
 int pmuctl_sideband_init(void)
 {
+	int err;
+
 	path_buffers = alloc_percpu(struct path_buffer);
-	return path_buffers ? 0 : -ENOMEM;
+	if (!path_buffers)
+		return -ENOMEM;
+	err = register_module_notifier(&module_notifier);
+	if (err)
+		free_percpu(path_buffers);
+	return err;
 }
 
 void pmuctl_sideband_exit(void)
 {
+	unregister_module_notifier(&module_notifier);
 	free_percpu(path_buffers);
 }

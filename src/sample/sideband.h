@@ -5,7 +5,10 @@
 
 #include "count/monitor.h"
 
-/* A monitor of CPUs hears of every task; others are found through theirs. */
+/*
+ * A monitor of CPUs hears of every task; others are found through theirs. One
+ * that samples the kernel hears of modules.
+ */
 void pmuctl_sideband_add(struct pmuctl_monitor *monitor);
 void pmuctl_sideband_remove(struct pmuctl_monitor *monitor);
 

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The walk along a user's frame pointers, for the architectures to fill in.
+ * Nothing that it reads is trusted: the register may be in use for other things.
+ */
+#ifndef PMUCTL_FRAMES_H
+#define PMUCTL_FRAMES_H
+
+#include <linux/minmax.h>
+#include <linux/uaccess.h>
+
+struct pmuctl_frame {
+	unsigned long next;
+	unsigned long return_address;
+};
+
+/* This keeps the markers of a chain, which are at the very top, out of a task's hands. */
+static inline bool pmuctl_is_user_address(unsigned long address)
+{
+	return address - 1 < TASK_SIZE_MAX - 1;
+}
+
+/* Reads two neighbouring words of that type, and tells whether it could. */
+#define pmuctl_read_user_pair(type, address, first, second) ({			\
+	__label__ fault;							\
+	const type __user *words = (const type __user *)(address);		\
+	bool is_read = false;							\
+										\
+	if (IS_ALIGNED(address, sizeof(type)) &&				\
+	    user_read_access_begin(words, 2 * sizeof(type))) {			\
+		unsafe_get_user(first, &words[0], fault);			\
+		unsafe_get_user(second, &words[1], fault);			\
+		is_read = true;							\
+fault:										\
+		user_read_access_end();						\
+	}									\
+	is_read;								\
+})
+
+/*
+ * Callers lie further up the stack, unless they are on another one, as with
+ * sigaltstack() or coroutines. So the walk may go down, but only past all that
+ * it has seen, and it never comes back in there. Thus a loop ends at once.
+ */
+static __always_inline u64 *pmuctl_frames_walk(u64 *at, const u64 *end,
+					       unsigned long fp, unsigned long sp,
+					       bool (*read)(unsigned long fp,
+							    struct pmuctl_frame *frame))
+{
+	unsigned long lowest = fp, seen_from = 0, seen_to = 0;
+	struct pmuctl_frame frame;
+
+	if (fp < sp)
+		return at;
+
+	while (at < end && read(fp, &frame) && pmuctl_is_user_address(frame.return_address)) {
+		*at++ = frame.return_address;
+		if (unlikely(frame.next <= fp)) {
+			/* A small number is not worth a fault. */
+			if (frame.next >= lowest || frame.next < PAGE_SIZE)
+				break;
+			seen_from = lowest;
+			seen_to = max(seen_to, fp);
+			lowest = frame.next;
+		} else if (unlikely(frame.next <= seen_to && frame.next >= seen_from)) {
+			break;
+		}
+		fp = frame.next;
+	}
+	return at;
+}
+
+#endif
