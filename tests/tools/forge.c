@@ -4,11 +4,12 @@
  *
  * A line of the script is a word and its values. Names may hold \xNN.
  *
- *	event NAME CONFIG [FIELDS]	before all else; FIELDS is perf's sample_type
+ *	event NAME CONFIG [SAMPLE_TYPE [REGISTERS]]	before all else
  *	pid, tid, cpu, time, weight or id N	for the records that follow; pid sets tid too
  *	comm NAME, exec NAME, fork PARENT, exit
  *	map START LENGTH OFFSET PATH, kernel START LENGTH OFFSET PATH
  *	sample ADDRESS...		innermost first; the kernel's have the top bit set
+ *	sample ADDRESS... + WORD...	with the fields that come after the chain
  *	lost ID N, record TYPE WORD..., round
  *	unfinished			leave out the features, as a killed recorder does
  *
@@ -116,7 +117,7 @@ static void write_sample(char *line)
 	add(weight);
 	if (attrs[id - 1].sample_type & PERF_SAMPLE_CALLCHAIN) {
 		count_at = nr_words;
-		for (add(0); *line;) {
+		for (add(0); *line && *line != '+';) {
 			uint64_t address = take_number(&line);
 			uint64_t own = address >> 63 ? PERF_CONTEXT_KERNEL : PERF_CONTEXT_USER;
 
@@ -127,6 +128,8 @@ static void write_sample(char *line)
 		}
 		words[count_at] = nr_words - count_at - 1;
 	}
+	for (line += strcspn(line, "+"), line += strspn(line, "+"); *line;)
+		add(take_number(&line));
 	write_record(PERF_RECORD_SAMPLE, ip >> 63 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER);
 }
 
@@ -173,8 +176,8 @@ static void add_event(char *line)
 		.size = sizeof(*attrs), .config = take_number(&line), .sample_period = 1,
 		.sample_id_all = 1,
 	};
-	attrs[nr_events++].sample_type = *line ? take_number(&line) :
-						 FIELDS | PERF_SAMPLE_CALLCHAIN;
+	attrs[nr_events].sample_type = *line ? take_number(&line) : FIELDS | PERF_SAMPLE_CALLCHAIN;
+	attrs[nr_events++].sample_regs_user = *line ? take_number(&line) : 0;
 }
 
 static bool set_variable(const char *name, char *line)

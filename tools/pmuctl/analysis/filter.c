@@ -32,6 +32,17 @@ void filter_add_ids(struct id_list *ids, const char *option, const char *list)
 	} while (*at);
 }
 
+/* As it was typed, and as it would be if it was copied from our own output. */
+static void add_name(struct words *names, const char *name)
+{
+	char *raw = text_unescape(name);
+
+	words_add(names, name);
+	if (strcmp(raw, name) != 0)
+		words_add(names, raw);
+	free(raw);
+}
+
 /* A name may itself hold commas or end in a blank, so the whole list counts as one too. */
 void filter_add_names(struct words *names, const char *option, const char *list)
 {
@@ -39,15 +50,15 @@ void filter_add_names(struct words *names, const char *option, const char *list)
 
 	if (!list[strspn(list, ", ")])
 		fail("%s names nothing; give names with commas between them", option);
-	words_add(names, list);
+	add_name(names, list);
 	words_split(&parts, list);
 	for (size_t i = 0; i < parts.nr; i++) {
 		char *name = parts.words[i] + strspn(parts.words[i], " ");
 
 		for (char *end = name + strlen(name); end > name && end[-1] == ' ';)
 			*--end = '\0';
-		if (*name)
-			words_add(names, name);
+		if (*name && strcmp(name, list) != 0)
+			add_name(names, name);
 	}
 	words_free(&parts);
 }

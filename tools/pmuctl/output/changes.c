@@ -91,21 +91,22 @@ static void add_columns(struct columns *columns, const struct keys *keys)
 		columns_add(columns, keys_heading(keys->order[i]), false);
 }
 
-static struct change total_of(const struct comparison *comparison)
+static void sum_up(struct change *total, const struct comparison *comparison)
 {
-	const struct event_profile *before = comparison->events[BEFORE];
-	const struct event_profile *after = comparison->events[AFTER];
-
-	return (struct change){
-		{ before->weight, after->weight }, { before->nr_samples, after->nr_samples }
-	};
+	for (enum side side = BEFORE; side < NR_SIDES; side++) {
+		total->weights[side] = comparison->events[side]->weight;
+		total->nr_samples[side] = comparison->events[side]->nr_samples;
+	}
 }
 
 static void print_summary(FILE *file, const struct comparison *comparison)
 {
-	struct change total = total_of(comparison);
-	char *size = show_size(&total, false), *growth = show_growth(&total, false);
+	struct change total;
+	char *size, *growth;
 
+	sum_up(&total, comparison);
+	size = show_size(&total, false);
+	growth = show_growth(&total, false);
 	fputs("# Event '", file);
 	text_print(file, comparison->events[BEFORE]->name, "");
 	fputs("'\n", file);
@@ -164,8 +165,9 @@ static void put_change(json_t *object, const struct comparison *comparison,
 json_t *changes_to_json(const struct comparison *comparison, const struct layout *layout)
 {
 	json_t *object = json_object(), *rows = json_array();
-	struct change total = total_of(comparison);
+	struct change total;
 
+	sum_up(&total, comparison);
 	for (size_t i = 0; i < comparison->nr; i++) {
 		const struct change *change = comparison->changes[i];
 		const char *name = change->names;

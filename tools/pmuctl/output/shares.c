@@ -10,6 +10,39 @@
 #define TREE_MARGIN	"            "
 #define BRANCH_INDENT	"          "
 
+struct unnamed {
+	const struct object *object;
+	uint64_t weight;
+};
+
+/* Spread over many addresses, a stripped library's share is easily missed. */
+static void print_unnamed(FILE *file, const struct event_profile *event)
+{
+	struct index objects = { sizeof(struct object *), sizeof(struct unnamed) };
+	const struct unnamed *most = NULL;
+	uint64_t weight = 0;
+
+	for (size_t i = 0; i < event->stacks.nr; i++) {
+		const struct stack *stack = event->stacks.items[i];
+		const struct frame *frame = stack->frames[0];
+		struct unnamed *own;
+
+		if (frame->function || !frame->object || frame->object->origin.kind != OBJECT_FILE)
+			continue;
+		own = index_get(&objects, &frame->object);
+		own->weight += stack->weight;
+		weight += stack->weight;
+		most = most && most->weight >= own->weight ? most : own;
+	}
+	if (most && percent_of(weight, event->total_weight) >= 1) {
+		fprintf(file, "# Without names: %.2f%%, most in ",
+			percent_of(weight, event->total_weight));
+		text_print(file, most->object->name, "");
+		fputs(" (its debug symbols would name them)\n", file);
+	}
+	index_free(&objects);
+}
+
 static void print_summary(FILE *file, const struct event_profile *event)
 {
 	uint64_t nr_cut = event->nr_samples - event->nr_by_end[CHAIN_WHOLE];
@@ -23,6 +56,7 @@ static void print_summary(FILE *file, const struct event_profile *event)
 			event->nr_samples, percent_of(event->weight, event->total_weight));
 	if (event->has_chains)
 		fprintf(file, "# Chains cut short: %.2f%%\n", percent_of(nr_cut, event->nr_samples));
+	print_unnamed(file, event);
 	fputs("#\n", file);
 }
 
@@ -102,6 +136,11 @@ static void print_tree(FILE *file, const struct tree *tree, uint64_t total)
 	free(above);
 }
 
+static bool repeats_row(const struct tree *tree, const struct table *table)
+{
+	return tree->nr == 1 && tree->branches->is_all && table->by_function;
+}
+
 void shares_print(FILE *file, const struct table *table, const struct layout *layout,
 		  bool is_first)
 {
@@ -125,7 +164,8 @@ void shares_print(FILE *file, const struct table *table, const struct layout *la
 		struct tree tree = forest_grow(&forest, i);
 
 		columns_print(file, &columns, fill_cells(cells, table, table->rows[i], layout));
-		print_tree(file, &tree, layout_total(layout, table->event));
+		if (!repeats_row(&tree, table))
+			print_tree(file, &tree, layout_total(layout, table->event));
 		free(tree.branches);
 	}
 	forest_free(&forest);

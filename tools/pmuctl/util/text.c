@@ -68,6 +68,22 @@ char *text_escape(const char *text, const char *special)
 	return check_memory(fclose(file) ? NULL : escaped);
 }
 
+char *text_unescape(const char *text)
+{
+	char *raw = copy_string(text), *end = raw;
+
+	for (; *text; text++) {
+		*end++ = *text;
+		if (text[0] == '\\' && text[1] == 'x' && isxdigit((unsigned char)text[2]) &&
+		    isxdigit((unsigned char)text[3])) {
+			end[-1] = (char)strtoul((char[]){ text[2], text[3], 0 }, NULL, 16);
+			text += 3;
+		}
+	}
+	*end = '\0';
+	return raw;
+}
+
 void text_print_padded(FILE *file, const char *text, size_t width)
 {
 	for (size_t printed = text_print(file, text, ""); printed < width; printed++)

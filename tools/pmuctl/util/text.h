@@ -14,6 +14,8 @@
 size_t text_print(FILE *file, const char *text, const char *special);
 /* The same as a string, to free. */
 char *text_escape(const char *text, const char *special);
+/* The reverse: each \xNN becomes its byte. To free. */
+char *text_unescape(const char *text);
 /* Pads it with spaces to the width. */
 void text_print_padded(FILE *file, const char *text, size_t width);
 
