@@ -8,7 +8,7 @@ PROGRAMS := $(addprefix $(O)/,$(basename $(wildcard test_*.c)))
 
 check: $(PROGRAMS) $(O)/forge
 	@status=0; \
-	for program in $^; do \
+	for program in $(PROGRAMS); do \
 		TEST_PATTERN='*$(PATTERN)*' CMOCKA_MESSAGE_OUTPUT=TAP $$program || status=1; \
 	done; \
 	PATH='$(O)':$$PATH bats --tap --filter '$(PATTERN)' . && exit $$status

@@ -256,7 +256,7 @@ passed() {
 	[ "$(query '[.events[0].rows[3].tree[] | [.depth, .sym, .period]]' report)" = \
 		'[[0,"eval",450],[1,"walk",250],[2,"walk",250],[3,"copy",250],[1,"hash",200]]' ]
 	[ "$(query '[.recording.whole, .caveats]' report)" = '[true,[]]' ]
-	forged <<<$'event cycles 0\nunfinished'
+	forged <<<$'event cycles 0\nround\nunfinished'
 	[ "$(query '[.recording.whole, (.caveats | length), .events]' report)" = '[false,2,[]]' ]
 }
 

@@ -50,7 +50,8 @@ static void add_side(struct comparison *comparison, enum side side, bool childre
 
 		for (size_t at = 0; at < table.keys.nr; at++)
 			put_name(out, row, table.keys.order[at]);
-		change = pool_get(&comparison->pool, check_memory(fclose(out) ? NULL : names), size);
+		check_memory(fclose(out) ? NULL : names);
+		change = pool_get(&comparison->pool, names, size);
 		change->weights[side] += row->children;
 		change->nr_samples[side] += row->nr_children;
 		free(names);
