@@ -13,6 +13,7 @@ enum chain_end {
 	CHAIN_NO_FRAME_POINTER,
 	CHAIN_SHORT_STACK,	/* the copy of the stack ended first */
 	CHAIN_NO_UNWIND_DATA,
+	CHAIN_UNREADABLE_STACK,	/* a larger copy would not have helped */
 	NR_CHAIN_ENDS
 };
 
@@ -20,6 +21,7 @@ struct step {
 	uint64_t address;
 	bool in_kernel;
 	bool is_return;		/* the call itself is the instruction before */
+	bool is_unwound;	/* the record did not list it */
 };
 
 /* Innermost first. The first step is the sample's own address. */

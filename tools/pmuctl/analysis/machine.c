@@ -4,6 +4,7 @@
 
 #include "analysis/machine.h"
 #include "analysis/origins.h"
+#include "analysis/unwind.h"
 #include "util/memory.h"
 
 /* Samples can follow an EXIT, so a process keeps its maps until so many more have exited. */
@@ -48,6 +49,7 @@ void machine_init(struct machine *machine, const struct recording *recording,
 		.processes = { sizeof(uint32_t), sizeof(struct process) },
 		.exited = allocate(NR_EXITED, sizeof(struct process *)),
 	};
+	machine->unwinder = unwinder_open(machine->names, completed.arch);
 	get_thread(machine, 0)->name = pool_string(&machine->commands, "swapper");
 }
 
@@ -187,5 +189,6 @@ void machine_free(struct machine *machine)
 	pool_free(&machine->commands);
 	index_free(&machine->processes);
 	index_free(&machine->threads);
+	unwinder_close(machine->unwinder);
 	names_close(machine->names);
 }

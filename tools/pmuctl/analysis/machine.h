@@ -10,6 +10,7 @@
 struct machine {
 	const struct recording *recording;
 	struct names *names;
+	struct unwinder *unwinder;
 	struct index threads;
 	struct index processes;
 	struct pool commands;

@@ -140,7 +140,7 @@ static void skip_branches(struct cursor *cursor, uint64_t type)
 }
 
 static void take_user_state(struct cursor *cursor, const struct perf_event_attr *attr,
-			    struct user_state *user)
+			    bool is_largest, struct user_state *user)
 {
 	uint64_t room, used;
 	struct cursor copy;
@@ -157,7 +157,8 @@ static void take_user_state(struct cursor *cursor, const struct perf_event_attr 
 	copy = cursor_split(cursor, room);
 	used = cursor_u64(cursor);
 	user->stack = cursor_split(&copy, used);
-	user->stack_is_full = used == room;
+	/* perf keeps the room that it could not fill, and our module gives it back. */
+	user->stack_is_full = used == room && (room >= attr->sample_stack_user || is_largest);
 	cursor->overrun |= copy.overrun;
 }
 
@@ -180,7 +181,7 @@ static bool decode_sample(const struct perf_event_attr *attr, struct record *rec
 		cursor_split(&cursor, cursor_u32(&cursor));
 	if (fields & PERF_SAMPLE_BRANCH_STACK)
 		skip_branches(&cursor, attr->branch_sample_type);
-	take_user_state(&cursor, attr, &record->user);
+	take_user_state(&cursor, attr, record->header.size > UINT16_MAX - WORD, &record->user);
 	return !cursor.overrun;
 }
 
