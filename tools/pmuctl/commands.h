@@ -8,6 +8,7 @@ int info_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int record_main(int argc, char **argv);
 int report_main(int argc, char **argv);
+int script_main(int argc, char **argv);
 int stat_main(int argc, char **argv);
 
 #endif

@@ -20,6 +20,7 @@ static const struct {
 	{ "record", record_main, "sample events into a perf.data file" },
 	{ "report", report_main, "show where a recording's events went" },
 	{ "diff", diff_main, "show what changed between two recordings" },
+	{ "script", script_main, "print a recording's samples in time order" },
 };
 
 static void print_usage(FILE *file)

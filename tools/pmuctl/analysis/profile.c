@@ -227,7 +227,7 @@ void profile_add(const struct record *record, void *context)
  * The totals, which only a finished recording has, cover the same losses as the
  * LOST records, and say better whose they were.
  */
-static void settle_losses(struct profile *profile)
+void profile_settle_losses(struct profile *profile)
 {
 	uint64_t in_records = 0, in_totals = 0;
 
@@ -255,7 +255,7 @@ void profile_load(struct profile *profile, const struct recording *recording,
 	progress_begin("reading", recording->path);
 	replay_run(&recording->replay, profile_add, profile);
 	progress_end();
-	settle_losses(profile);
+	profile_settle_losses(profile);
 }
 
 void profile_free(struct profile *profile)

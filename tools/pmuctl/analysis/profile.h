@@ -66,6 +66,8 @@ void profile_init(struct profile *profile, const struct recorded_events *events,
 		  const struct recording *recording, const struct profile_options *options);
 /* A record_handler for any record; its context is the profile. */
 void profile_add(const struct record *record, void *context);
+/* Call it after a recording's last record. */
+void profile_settle_losses(struct profile *profile);
 /* Initialises it, and adds all of a recording. */
 void profile_load(struct profile *profile, const struct recording *recording,
 		  const struct profile_options *options);
