@@ -21,4 +21,6 @@ $(O)/test_hotplug $(O)/test_ipis $(O)/test_scopes: machine.c machine.h
 $(O):
 	mkdir -p $@
 
+include tree/rules.mk
+
 .PHONY: all
