@@ -6,7 +6,7 @@ include ../../tools/flags.mk
 
 PROGRAMS := $(addprefix $(O)/,$(basename $(wildcard test_*.c)))
 
-check: $(PROGRAMS) $(O)/forge
+check: $(PROGRAMS) $(O)/forge $(O)/name_places
 	@status=0; \
 	for program in $(PROGRAMS); do \
 		TEST_PATTERN='*$(PATTERN)*' CMOCKA_MESSAGE_OUTPUT=TAP $$program || status=1; \
@@ -18,6 +18,9 @@ $(O)/test_%: test_%.c tools
 
 $(O)/forge: forge.c tools
 	$(COMPILE) -o $@ $<
+
+$(O)/name_places: name_places.c tools
+	$(COMPILE) -o $@ $< $(O)/libparts.a $(LIBRARIES)
 
 tools:
 	$(MAKE) -C $(TOP)/tools O='$(O)' CFLAGS='$(CFLAGS)'

@@ -58,31 +58,30 @@ static void complain_of_error(struct cache *cache, const char *what, int error)
 	complain(cache, what, strerror(error), "make room, or set PMUCTL_BUILDID_DIR");
 }
 
-/* Returns an error number. Going over the limit on files would end the program. */
-static int check_room(const struct cache *cache, uint64_t size)
+/* It sets errno if not. Going over the limit on files would end the program. */
+static bool has_room(const struct cache *cache, uint64_t size)
 {
 	struct statvfs disk;
 	struct rlimit limit;
 
 	if (!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur)
-		return EFBIG;
-	if (!fstatvfs(cache->store.directory, &disk) && disk.f_blocks &&
-	    size + SPARE_SPACE > disk.f_bavail * disk.f_frsize)
-		return ENOSPC;
-	return 0;
+		errno = EFBIG;
+	else if (!fstatvfs(cache->store.directory, &disk) && disk.f_blocks &&
+		 size + SPARE_SPACE > disk.f_bavail * disk.f_frsize)
+		errno = ENOSPC;
+	else
+		return true;
+	return false;
 }
 
 static bool begin_entry(struct cache *cache, struct draft *draft, uint64_t size, const char *what)
 {
-	int error;
-
 	if (size > cache->store.limit - cache->added) {
 		complain(cache, what, "the cache is too small", "raise PMUCTL_BUILDID_SIZE");
 		return false;
 	}
-	error = check_room(cache, size);
-	if (error || !store_begin(&cache->store, draft)) {
-		complain_of_error(cache, what, error ? error : errno);
+	if (!has_room(cache, size) || !store_begin(&cache->store, draft)) {
+		complain_of_error(cache, what, errno);
 		return false;
 	}
 	cache->added += size;

@@ -64,8 +64,10 @@ static bool try_mirror(struct hunt *hunt, int root, const char *path, const char
 
 	if (offer(hunt, open_regular(root, DEBUG_DIRECTORY "%.*s/%s", length, path, name)))
 		return true;
-	return !strncmp(path, "/usr/", 5) &&
-	       offer(hunt, open_regular(root, DEBUG_DIRECTORY "%.*s/%s", length - 4, path + 4, name));
+	if (strncmp(path, "/usr/", 5) != 0)
+		return false;
+	return offer(hunt, open_regular(root, DEBUG_DIRECTORY "%.*s/%s", length - 4, path + 4,
+					name));
 }
 
 static bool try_link(struct hunt *hunt, int root, const char *path, const char *name)

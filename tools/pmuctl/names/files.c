@@ -17,6 +17,16 @@
 
 #define DELETED " (deleted)"
 
+/* Where it exists, it finds fault with these arguments. */
+static bool has_openat2(void)
+{
+	int error = errno;
+	bool has = syscall(SYS_openat2, -1, NULL, NULL, 0) < 0 && errno == EINVAL;
+
+	errno = error;
+	return has;
+}
+
 static int open_below(int root, const char *path, int flags)
 {
 	struct open_how how = { .flags = flags | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
@@ -26,7 +36,7 @@ static int open_below(int root, const char *path, int flags)
 		return open(path, flags | O_CLOEXEC);
 	fd = (int)syscall(SYS_openat2, root, path, &how, sizeof(how));
 	/* Old filters of system calls forbid it. Absolute links then lead to our own root. */
-	if (fd < 0 && (errno == ENOSYS || errno == EPERM))
+	if (fd < 0 && !has_openat2())
 		fd = openat(root, path + strspn(path, "/"), flags | O_CLOEXEC);
 	return fd;
 }

@@ -86,7 +86,7 @@ int home_open_private(const char *path, bool create)
 			fd = open(path, O_DIRECTORY | O_CLOEXEC);
 	}
 	if (fd < 0 || (!fstat(fd, &status) && status.st_uid == geteuid() &&
-		       !(status.st_mode & (S_IWGRP | S_IWOTH))))
+		       !(status.st_mode & 0022)))
 		return fd;
 	close(fd);
 	errno = EPERM;

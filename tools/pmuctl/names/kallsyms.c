@@ -123,8 +123,8 @@ static bool next_module(FILE *file, char name[64], struct loaded_module *module)
 	size_t capacity;
 
 	while (!found && getline(&line, &capacity, file) > 0)
-		found = sscanf(line, "%63s %23s %*s %*s %15s %23s", name, size, state, address) == 4 &&
-			strcmp(state, "Loading") != 0;
+		found = sscanf(line, "%63s %23s %*s %*s %15s %23s", name, size, state,
+			       address) == 4 && strcmp(state, "Loading") != 0;
 	free(line);
 	if (found)
 		*module = (struct loaded_module){ .base = strtoull(address, NULL, 16),

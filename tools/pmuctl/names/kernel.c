@@ -12,6 +12,8 @@
 
 #define HIDDEN "/proc/kallsyms hides its addresses from you; report as root, or see sysctl kernel.kptr_restrict"
 #define NO_ID "it was recorded with no build id, and is no longer where it was; record again"
+#define OTHER_KERNEL "another kernel is running; report where it was recorded, as the same user, or install its vmlinux"
+#define UNLOADED "it is not loaded; load the recorded build, or report where it was recorded, as the same user"
 
 /* The release goes between the two. */
 static const char *const image_paths[][2] = {
@@ -110,7 +112,7 @@ static const char *load_running(struct names *names, struct known_object *known)
 	build_id_of_kernel(&running, NULL);
 	if (recorded->size ? !build_id_equal(recorded, &running) :
 			     !names->same_arch || !names->same_release)
-		return "another kernel is running; report where it was recorded, as the same user, or install its vmlinux";
+		return OTHER_KERNEL;
 	kallsyms_read_kernel(&names->kallsyms, &known->table);
 	if (!known->table.spans.nr)
 		return HIDDEN;
@@ -171,7 +173,7 @@ static const char *load_running_module(struct names *names, struct known_object 
 	const struct table *symbols;
 
 	if (!kallsyms_find_module(name, &loaded))
-		return "it is not loaded; load the recorded build, or report where it was recorded, as the same user";
+		return UNLOADED;
 	if (origin->build_id.size && !build_id_equal(&origin->build_id, &loaded.id))
 		return "another build of it is loaded; load the recorded one";
 	if (!loaded.base)

@@ -23,8 +23,10 @@ struct translation {
 };
 
 struct lines {
-	Elf *elf, *shared_elf;
-	Dwarf *dwarf, *shared;
+	struct Elf *elf;
+	struct Dwarf *dwarf;
+	struct Elf *shared_elf;
+	struct Dwarf *shared;
 	struct layout layout;
 	struct spans code;	/* the executable sections */
 	struct unit *units;
@@ -139,8 +141,9 @@ static const char *show_path(struct lines *lines, struct source_list *list, stru
 	if (translation->shown)
 		return translation->shown;
 	directory = path[0] == '/' ? NULL : string_of(&unit->die, DW_AT_comp_dir);
-	translate(translation, list,
-		  directory && directory[0] == '/' ? format_string("%s/%s", directory, path) : NULL);
+	if (directory && directory[0] != '/')
+		directory = NULL;
+	translate(translation, list, directory ? format_string("%s/%s", directory, path) : NULL);
 	return translation->shown;
 }
 
@@ -161,13 +164,14 @@ static struct source find_call(struct lines *lines, struct source_list *list, st
 {
 	Dwarf_Word file, number;
 	Dwarf_Files *files;
+	const char *path;
 
-	if (!number_of(call, DW_AT_call_file, &file) || !number_of(call, DW_AT_call_line, &number) ||
+	if (!number_of(call, DW_AT_call_file, &file) ||
+	    !number_of(call, DW_AT_call_line, &number) ||
 	    dwarf_getsrcfiles(&unit->die, &files, NULL))
 		return (struct source){};
-	return (struct source){ NULL,
-				show_path(lines, list, unit, dwarf_filesrc(files, file, NULL, NULL)),
-				number };
+	path = dwarf_filesrc(files, file, NULL, NULL);
+	return (struct source){ NULL, show_path(lines, list, unit, path), number };
 }
 
 static void add_source(struct source_list *list, struct source source)

@@ -18,11 +18,26 @@ static bool agrees(const char *recorded, const char *ours)
 	return !recorded || !strcmp(recorded, ours);
 }
 
+static int open_symfs(const char *path)
+{
+	int root = path ? open(path, O_PATH | O_DIRECTORY | O_CLOEXEC) : OUR_ROOT;
+
+	if (path && root < 0)
+		fail("cannot use --symfs %s: %s; give the directory that stands for the recorded machine's /",
+		     path, strerror(errno));
+	return root;
+}
+
 struct names *names_open(const struct names_options *options)
 {
+	/* As in perf, an empty one is none. */
+	const char *symfs = options->symfs && *options->symfs ? options->symfs : NULL;
+	int root = open_symfs(symfs);
 	struct names *names = allocate(1, sizeof(*names));
 
 	names->options = *options;
+	names->options.symfs = symfs;
+	names->root = root;
 	names->objects.head_size = offsetof(struct known_object, key);
 	names->list.demangles = !options->mangled;
 	uname(&names->host);
@@ -30,17 +45,6 @@ struct names *names_open(const struct names_options *options)
 	names->same_release = agrees(options->release, names->host.release);
 	/* The recorder has said what is wrong with the cache. */
 	free(store_open(&names->store, false));
-
-	/* As in perf, an empty one is none. */
-	if (options->symfs && !*options->symfs)
-		names->options.symfs = NULL;
-	names->root = OUR_ROOT;
-	if (names->options.symfs) {
-		names->root = open(options->symfs, O_PATH | O_DIRECTORY | O_CLOEXEC);
-		if (names->root < 0)
-			fail("cannot use --symfs %s: %s; give the directory that stands for the recorded machine's /",
-			     options->symfs, strerror(errno));
-	}
 	return names;
 }
 

@@ -91,8 +91,9 @@ static char *name_indirect(const struct plt *plt, const GElf_Rela *relocation)
 	const struct function *resolver = NULL;
 
 	if (!address && layout_find_place(plt->layout, relocation->r_offset, &place)) {
-		const Elf_Data *slot = elf_getdata_rawchunk(plt->elf, (int64_t)place, 4, ELF_T_BYTE);
+		const Elf_Data *slot;
 
+		slot = elf_getdata_rawchunk(plt->elf, (int64_t)place, 4, ELF_T_BYTE);
 		address = slot ? word_at(slot->d_buf) : 0;
 	}
 	if (layout_find_place(plt->layout, plt->machine == EM_ARM ? address & ~1ULL : address,
@@ -153,7 +154,7 @@ static void read_relocations(struct plt *plt)
 	}
 }
 
-void plt_add_entries(struct table *table, Elf *program, const struct layout *layout,
+void plt_add_entries(struct table *table, struct Elf *program, const struct layout *layout,
 		     struct table *resolvers)
 {
 	struct plt plt = { table, resolvers, layout, program };

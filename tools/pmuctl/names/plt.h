@@ -6,7 +6,7 @@
 #include "names/table.h"
 
 /* Adds each entry as NAME@plt. resolvers has the program's indirect functions, by place. */
-void plt_add_entries(struct table *table, Elf *program, const struct layout *layout,
+void plt_add_entries(struct table *table, struct Elf *program, const struct layout *layout,
 		     struct table *resolvers);
 
 #endif

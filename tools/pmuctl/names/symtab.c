@@ -26,7 +26,7 @@ struct reader {
 	int next;
 };
 
-static bool begin_reading(struct reader *reader, Elf *elf, unsigned int type)
+static bool begin_reading(struct reader *reader, struct Elf *elf, unsigned int type)
 {
 	GElf_Shdr header;
 
@@ -36,12 +36,9 @@ static bool begin_reading(struct reader *reader, Elf *elf, unsigned int type)
 		if (!gelf_getshdr(section, &header) || header.sh_type != type)
 			continue;
 		numbers = elf_scnshndx(section);
-		*reader = (struct reader){
-			.elf = elf,
-			.symbols = elf_getdata(section, NULL),
-			.sections = numbers > 0 ? elf_getdata(elf_getscn(elf, numbers), NULL) : NULL,
-			.names = header.sh_link,
-		};
+		*reader = (struct reader){ elf, elf_getdata(section, NULL), NULL, header.sh_link };
+		if (numbers > 0)
+			reader->sections = elf_getdata(elf_getscn(elf, numbers), NULL);
 		return reader->symbols;
 	}
 	return false;
@@ -52,7 +49,8 @@ static const char *read_symbol(struct reader *reader, GElf_Sym *symbol, Elf_Scn 
 {
 	Elf32_Word number;
 
-	while (gelf_getsymshndx(reader->symbols, reader->sections, reader->next++, symbol, &number)) {
+	while (gelf_getsymshndx(reader->symbols, reader->sections, reader->next++, symbol,
+				&number)) {
 		const char *name = elf_strptr(reader->elf, reader->names, symbol->st_name);
 
 		if (symbol->st_shndx != SHN_XINDEX)
@@ -132,7 +130,7 @@ static void add_symbol(struct loader *loader, const GElf_Sym *symbol, Elf_Scn *s
 }
 
 /* Returns whether the file has such a table. */
-static bool add_symbols(struct loader *loader, Elf *elf, unsigned int type)
+static bool add_symbols(struct loader *loader, struct Elf *elf, unsigned int type)
 {
 	struct reader reader;
 	GElf_Ehdr header;
@@ -153,7 +151,7 @@ static bool add_symbols(struct loader *loader, Elf *elf, unsigned int type)
 	return true;
 }
 
-void symtab_load_program(struct table *table, Elf *program, Elf *detailed)
+void symtab_load_program(struct table *table, struct Elf *program, struct Elf *detailed)
 {
 	struct loader loader = { .table = table, .program = program };
 
@@ -174,7 +172,7 @@ void symtab_load_program(struct table *table, Elf *program, Elf *detailed)
 	free(loader.program_layout.segments);
 }
 
-void symtab_load_kernel(struct table *table, Elf *vmlinux)
+void symtab_load_kernel(struct table *table, struct Elf *vmlinux)
 {
 	struct loader loader = { .table = table };
 
@@ -183,7 +181,7 @@ void symtab_load_kernel(struct table *table, Elf *vmlinux)
 	table_clear(&loader.resolvers);
 }
 
-bool symtab_find_address(Elf *elf, const char *name, uint64_t *address)
+bool symtab_find_address(struct Elf *elf, const char *name, uint64_t *address)
 {
 	struct reader reader;
 	Elf_Scn *section;

@@ -7,9 +7,9 @@
 #include "names/table.h"
 
 /* By offset, with the PLT. detailed is a file of the same build with more symbols, or NULL. */
-void symtab_load_program(struct table *table, Elf *program, Elf *detailed);
+void symtab_load_program(struct table *table, struct Elf *program, struct Elf *detailed);
 /* By address. */
-void symtab_load_kernel(struct table *table, Elf *vmlinux);
-bool symtab_find_address(Elf *elf, const char *name, uint64_t *address);
+void symtab_load_kernel(struct table *table, struct Elf *vmlinux);
+bool symtab_find_address(struct Elf *elf, const char *name, uint64_t *address);
 
 #endif
