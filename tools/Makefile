@@ -8,6 +8,7 @@ objects = $(patsubst %.c,$(O)/objects/%.o,$(wildcard $(1)))
 LIBRARY := $(call objects,lib/*.c)
 COMMANDS := $(call objects,pmuctl/*.c)
 PARTS := $(call objects,pmuctl/*/*.c)
+PAGES := $(patsubst %.html,$(O)/objects/%.page.o,$(wildcard pmuctl/pages/*.html))
 
 all: $(O)/pmuctl $(O)/libpmuctl.a
 
@@ -16,7 +17,7 @@ $(O)/pmuctl: $(COMMANDS) $(O)/libparts.a $(O)/libpmuctl.a
 
 $(O)/libpmuctl.a: $(LIBRARY)
 # The utility without its commands, which the host tests link too.
-$(O)/libparts.a: $(PARTS)
+$(O)/libparts.a: $(PARTS) $(PAGES)
 $(O)/%.a:
 	$(RM) $@
 	$(AR) rcs $@ $^
@@ -24,6 +25,11 @@ $(O)/%.a:
 $(O)/objects/%.o: %.c flags.mk $(TOP)/VERSION
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC -c -o $@ $<
+
+$(O)/objects/%.page.o: %.html $(wildcard pmuctl/pages/*) flags.mk
+	@mkdir -p $(@D)
+	sh pmuctl/pages/embed.sh $< >$(@:.o=.c)
+	$(CC) $(CFLAGS) -fPIC -c -o $@ $(@:.o=.c)
 
 -include $(patsubst %.o,%.d,$(LIBRARY) $(COMMANDS) $(PARTS))
 .PHONY: all

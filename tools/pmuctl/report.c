@@ -4,8 +4,10 @@
 
 #include "analysis/caveats.h"
 #include "commands.h"
+#include "output/flamegraph.h"
 #include "output/folded.h"
 #include "output/header.h"
+#include "output/page.h"
 #include "output/shares.h"
 #include "output/shares_json.h"
 #include "output/tabulation.h"
@@ -119,6 +121,11 @@ static void check_formats(const struct report *report)
 		fail("--folded, --json and -t each choose the format; give one of them");
 	if (report->header && (report->folded || is_csv))
 		fail("a header would spoil folded lines or CSV; ask for it apart, with --header-only");
+	if (report->flamegraph && report->header_only)
+		fail("--header-only reads no samples, so there is nothing to draw; leave it out");
+	if (report->flamegraph && !strcmp(report->flamegraph, "-") &&
+	    (report->folded || chosen->json || is_csv || report->header))
+		fail("the page cannot share standard output; give --flamegraph a file");
 	if (is_csv && report->has_order && chosen->layout.order != TREE_NONE)
 		fail("CSV has no room for trees; leave out -g, or use --json or --folded");
 }
@@ -225,6 +232,14 @@ static void print_json(const struct report *report)
 	json_print(stdout, document);
 }
 
+static void write_flamegraph(const struct report *report)
+{
+	FILE *file = page_create(report->flamegraph);
+
+	flamegraph_write(file, &report->profile, basename(report->path), &report->caveats);
+	page_finish(file, report->flamegraph);
+}
+
 int report_main(int argc, char **argv)
 {
 	static struct report report;
@@ -239,6 +254,8 @@ int report_main(int argc, char **argv)
 		caveats_of_profile(&report.caveats, &report.profile);
 	}
 
+	if (report.flamegraph)
+		write_flamegraph(&report);
 	if (report.header && !report.chosen.json)
 		header_print(stdout, &report.recording);
 	if (report.chosen.json)

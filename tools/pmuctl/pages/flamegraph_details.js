@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// What is shown of the box under the pointer, or of the one that the keys have chosen.
+/* global byId, make, grouped, percent */
+/* exported showDetails, hideDetails */
+'use strict';
+
+function describeBox(tree, box) {
+	const { text, object, kinds } = tree.labelOf(box);
+	const { weight, self, samples } = tree.exact(box);
+	const isTask = kinds.includes('task');
+
+	return [text, {
+		Self: !isTask && percent(Number(self), tree.weight[0]),
+		Weight: `${grouped(weight)} ${tree.name}`,
+		Samples: grouped(samples),
+		Object: !isTask && (kinds.length ? `${object} (${kinds.join(', ')})` : object),
+	}];
+}
+
+function describe(tree, piece) {
+	if (piece.isPruned)
+		return ['Callees that were too small to keep in this page', {}];
+	if (!piece.nrNarrow || piece.nrNarrow === 1)
+		return describeBox(tree, piece.box);
+	return [`${grouped(piece.nrNarrow)} boxes that are too narrow to draw`,
+		{ Widest: tree.labelOf(piece.box).text }];
+}
+
+function showDetails(tree, piece, zoom, x, y) {
+	const details = byId('details'), list = make('dl', ''), GAP = 14;
+	const [heading, facts] = describe(tree, piece);
+	let share = percent(piece.weight, tree.weight[0]);
+
+	if (zoom && !piece.isCaller)
+		share += ` of all, ${percent(piece.weight, tree.weight[zoom])} of the zoom`;
+	for (const [term, value] of Object.entries({ Share: share, ...facts })) {
+		if (value)
+			list.append(make('dt', term), make('dd', value));
+	}
+	details.replaceChildren(make('h2', heading), list);
+	details.hidden = false;
+
+	const { offsetWidth: width, offsetHeight: height } = details;
+
+	details.style.left = `${Math.max(0, Math.min(x + GAP, innerWidth - width - GAP))}px`;
+	details.style.top = `${y > height + GAP ? y - height - GAP : y + GAP}px`;
+}
+
+function hideDetails() {
+	byId('details').hidden = true;
+}
