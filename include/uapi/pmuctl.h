@@ -319,6 +319,8 @@ enum pmuctl_target {
 #define PMUCTL_CONFIG_PARK_WATCHDOG (1U << 2)
 /* Call chains hold only their kernel part, as with exclude_callchain_user. */
 #define PMUCTL_CONFIG_NO_USER_CHAIN (1U << 3)
+/* poll also gives POLLIN while an MMAP2 is unread, so that its file can be opened in time. */
+#define PMUCTL_CONFIG_WAKE_ON_MAP (1U << 4)
 
 /* What a sample holds. The values and the layout are those of PERF_SAMPLE_*. */
 #define PMUCTL_SAMPLE_IP	(1ULL << 0)

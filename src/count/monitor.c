@@ -17,7 +17,8 @@
 #include "task/hooks.h"
 
 #define KNOWN_FLAGS	(PMUCTL_CONFIG_CHECK | PMUCTL_CONFIG_SIDEBAND | \
-			 PMUCTL_CONFIG_PARK_WATCHDOG | PMUCTL_CONFIG_NO_USER_CHAIN)
+			 PMUCTL_CONFIG_PARK_WATCHDOG | PMUCTL_CONFIG_NO_USER_CHAIN | \
+			 PMUCTL_CONFIG_WAKE_ON_MAP)
 
 struct workqueue_struct *pmuctl_workqueue;
 
@@ -200,6 +201,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 		goto free;
 
 	monitor->sideband = config->flags & PMUCTL_CONFIG_SIDEBAND;
+	monitor->wakes_on_map = config->flags & PMUCTL_CONFIG_WAKE_ON_MAP;
 	err = get_hooks(monitor, &config->refusal);
 	if (err)
 		goto release;

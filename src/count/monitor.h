@@ -21,6 +21,7 @@ struct pmuctl_monitor {
 	struct list_head plans;
 	struct pmuctl_format format;
 	bool sideband;
+	bool wakes_on_map;
 	unsigned long hooks;
 	unsigned long charged_pages;
 

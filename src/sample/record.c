@@ -177,10 +177,13 @@ void pmuctl_record_sideband(struct pmuctl_site *site, const struct pmuctl_note *
 	size_t size = note_size(site, note);
 	void *at = begin_record(site, &site->sideband, note->task, size);
 
-	if (at) {
-		put_note(at, size, site, note, 0);
-		end_record(site, size);
-	}
+	if (!at)
+		return;
+	put_note(at, size, site, note, 0);
+	end_record(site, size);
+	if (note->type == PERF_RECORD_MMAP2 && site->monitor->wakes_on_map &&
+	    pmuctl_ring_urge(site->ring))
+		pmuctl_monitor_wake(site->monitor);
 }
 
 /* If it does not fit, it is no loss: the ledger has the same facts. */

@@ -80,6 +80,7 @@ bool pmuctl_ring_poll(struct pmuctl_ring *ring)
 	 * the record, or its producer sees that we are watching.
 	 */
 	smp_store_mb(ring->watched, true);
-	return pmuctl_ring_used(ring) >= ring->watermark;
+	return pmuctl_ring_used(ring) >= ring->watermark ||
+	       READ_ONCE(ring->urgent) > READ_ONCE(ring->shared->tail);
 }
 EXPORT_SYMBOL_IF_KUNIT(pmuctl_ring_poll);

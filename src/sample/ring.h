@@ -17,6 +17,7 @@ struct pmuctl_ring {
 	u64 head;
 	u64 size;
 	u64 watermark;
+	u64 urgent;		/* up to here, records are not to wait for the watermark */
 	bool watched;		/* a reader has polled since the last wake */
 	u64 lost_samples;
 	u64 lost_sideband;
@@ -46,13 +47,24 @@ static inline void pmuctl_ring_commit(struct pmuctl_ring *ring, size_t size)
 }
 
 /* True at most once for each poll, so that a stalled reader costs nothing. */
-static inline bool pmuctl_ring_should_wake(struct pmuctl_ring *ring)
+static inline bool pmuctl_ring_take_watcher(struct pmuctl_ring *ring)
 {
-	if (likely(pmuctl_ring_used(ring) < ring->watermark))
-		return false;
 	/* Pairs with the barrier in pmuctl_ring_poll(). */
 	smp_mb();
 	return READ_ONCE(ring->watched) && xchg(&ring->watched, false);
+}
+
+static inline bool pmuctl_ring_should_wake(struct pmuctl_ring *ring)
+{
+	return unlikely(pmuctl_ring_used(ring) >= ring->watermark) &&
+	       pmuctl_ring_take_watcher(ring);
+}
+
+/* Makes all that it holds worth reading now. Returns whether to wake the reader. */
+static inline bool pmuctl_ring_urge(struct pmuctl_ring *ring)
+{
+	WRITE_ONCE(ring->urgent, ring->head);
+	return pmuctl_ring_take_watcher(ring);
 }
 
 struct pmuctl_ring *pmuctl_ring_create(u32 data_pages, u32 watermark, int node);
