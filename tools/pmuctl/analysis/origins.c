@@ -41,14 +41,12 @@ static enum object_kind kind_of(const struct record *record, const struct origin
 static void read_identity(struct origin *origin, const struct record *record,
 			  const struct map2_body *body)
 {
-	const uint8_t *bytes = (const uint8_t *)body + offsetof(struct map2_body, major);
+	uint8_t size = body->build.size ? body->build.size : body->build.contents_size;
 
-	if (!(record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID)) {
+	if (!(record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
 		origin->inode = body->inode;
-	} else if (bytes[0] <= BUILD_ID_SIZE) {
-		origin->build_id.size = bytes[0];
-		memcpy(origin->build_id.bytes, bytes + sizeof(uint32_t), bytes[0]);
-	}
+	else if (size <= BUILD_ID_SIZE)
+		build_id_set(&origin->build_id, body->build.bytes, size);
 }
 
 static void look_up_build_id(struct origin *origin, const struct recording *recording)

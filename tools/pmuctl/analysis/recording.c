@@ -144,6 +144,16 @@ static void look_at_sample(struct recording *recording, const struct record *sam
 	recording->nr_guest_samples += record_mode(sample) >= PERF_RECORD_MISC_GUEST_KERNEL;
 }
 
+/* An unfinished file has its events' names only in these. */
+static void look_at_update(struct recording *recording, struct cursor body)
+{
+	uint64_t type = cursor_u64(&body), id = cursor_u64(&body);
+	const char *name = cursor_string(&body);
+
+	if (type == EVENT_UPDATE_NAME && name && *name)
+		records_rename_event(&recording->events, id, name);
+}
+
 static void look(const struct record *record, void *context)
 {
 	struct survey *survey = context;
@@ -154,6 +164,8 @@ static void look(const struct record *record, void *context)
 		look_at_sample(recording, record);
 	else if (type == PERF_RECORD_MMAP2 && record_mode(record) == PERF_RECORD_MISC_USER)
 		recording->has_ids_in_maps |= record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID;
+	else if (type == RECORD_EVENT_UPDATE)
+		look_at_update(recording, record->body);
 	else if (type == RECORD_AUXTRACE)
 		recording->has_hardware_trace = true;
 	else if (type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2)

@@ -37,6 +37,16 @@ void records_add_id(struct recorded_events *list, uint64_t id)
 	found->event = list->nr - 1;
 }
 
+void records_rename_event(struct recorded_events *list, uint64_t id, const char *name)
+{
+	const struct event_id *found = index_find(&list->ids, &id);
+
+	if (!found)
+		return;
+	free(list->events[found->event].name);
+	list->events[found->event].name = copy_string(name);
+}
+
 void records_free_events(struct recorded_events *list)
 {
 	for (size_t i = 0; i < list->nr; i++)

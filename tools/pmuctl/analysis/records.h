@@ -62,6 +62,7 @@ void records_add_event(struct recorded_events *list, const struct perf_event_att
 void records_add_id(struct recorded_events *list, uint64_t id);
 /* Whether each record says which event it belongs to, as it must among several. */
 bool records_name_their_events(const struct recorded_events *list);
+void records_rename_event(struct recorded_events *list, uint64_t id, const char *name);
 /* Takes one record off the data. Returns false if it is damaged. */
 bool records_take(const struct recorded_events *list, struct cursor *data, struct record *record);
 void records_free_events(struct recorded_events *list);

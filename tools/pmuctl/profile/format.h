@@ -82,11 +82,38 @@ struct map_body {
 	uint64_t start, length, offset;
 };
 
+/*
+ * For a program with no build id, size is 0 and contents_size that of an id made
+ * of its bytes. perf then sees no id, and so does not refuse the file for lacking it.
+ */
+struct map_build {
+	uint8_t size;
+	uint8_t contents_size;
+	uint16_t reserved;
+	uint8_t bytes[20];
+};
+
+/* The mapped file was gone already, and no other may be taken for it. */
+#define INODE_OF_NO_FILE UINT64_MAX
+
 struct map2_body {
 	struct map_body map;
-	uint32_t major, minor;
-	uint64_t inode, generation;
+	union {
+		struct {
+			uint32_t major, minor;
+			uint64_t inode, generation;
+		};
+		struct map_build build;	/* with PERF_RECORD_MISC_MMAP_BUILD_ID */
+	};
 	uint32_t protection, flags;
+};
+
+#define RECORD_EVENT_UPDATE	78
+#define EVENT_UPDATE_NAME	2
+
+struct event_update_body {
+	uint64_t type;
+	uint64_t id;
 };
 
 #endif
