@@ -278,6 +278,16 @@ bool cache_add_jit_map(struct cache *cache, int fd, struct build_id *id)
 	return kept;
 }
 
+void cache_flush(struct cache *cache)
+{
+	if (!cache)
+		return;
+	if (cache->added)
+		store_trim(&cache->store);
+	cache->added = 0;
+	kallsyms_free(&cache->kallsyms);
+}
+
 void cache_close(struct cache *cache)
 {
 	if (!cache)

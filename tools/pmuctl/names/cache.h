@@ -19,6 +19,8 @@ void cache_add_vdso(struct cache *cache);
 void cache_add_kernel(struct cache *cache, const char *module);
 /* Keeps a JIT's map file, as jit_map_open() gives it, and gives the id that finds it again. */
 bool cache_add_jit_map(struct cache *cache, int fd, struct build_id *id);
+/* For a cache that stays open: trims it if it has grown, and frees memory. Takes NULL too. */
+void cache_flush(struct cache *cache);
 /* Finishes the work, and drops what has gone unused longest until the rest fits. */
 void cache_close(struct cache *cache);
 
