@@ -106,14 +106,15 @@ test_children_and_threads_are_named() {
 	expect "$(grep -c 'PERF_RECORD_MMAP2.*/work$' events)" -eq 2
 }
 
-test_another_file_at_the_same_path_is_not_trusted() {
+test_another_file_at_the_same_path_gives_no_names() {
 	mkdir inside
 	cp "$(command -v pmuctl)" inside/program
 	# shellcheck disable=SC2016 # for the inner shell
 	unshare --mount sh -c 'mount -t tmpfs tmpfs inside; cp "$(command -v work)" inside/program
 		exec inside/program shares 999999' &
 	await grep -q inside/program /proc/$!/maps
-	pmuctl record -e cycles:u -p $! -- sleep 0.2
+	export PMUCTL_BUILDID_DIR="$PWD/cache"
+	pmuctl record -N -e cycles:u -p $! -- sleep 0.2
 	expect_status 0 pmuctl report
 	expect_near "$(share sixty out)" 60 5
 	expect "$(cat err)" = ''
@@ -121,13 +122,14 @@ test_another_file_at_the_same_path_is_not_trusted() {
 	kill $!
 	wait $! || true
 	expect_status 0 pmuctl report
-	expect_text 'inside/program is not the recorded file' err
+	expect_text 'inside/program' err
+	expect "$(grep ' program  *\[\.\]' out | grep -vc 0x)" -eq 0
 }
 
 test_modules_do_not_overlap() {
 	pmuctl record -- true
 	perf script --show-mmap-events |
-		sed -n 's/.*RECORD_MMAP -1.*\[0xffff\([0-9a-f]*\)(\(0x[0-9a-f]*\)).*/0x\1 \2/p' |
+		sed -n 's/.*RECORD_MMAP2 -1.*\[0xffff\([0-9a-f]*\)(\(0x[0-9a-f]*\)).*/0x\1 \2/p' |
 		sort >maps
 	expect "$(wc -l <maps)" -eq $(($(wc -l </proc/modules) + 1))
 	end=0
@@ -165,7 +167,7 @@ test_a_stalled_recorder_reports_what_it_lost() {
 	expect_status 0 pmuctl record -m 1 -e cycles:u -c 640000 -- \
 		sh -c 'kill -s STOP $PPID; loop 10000000; kill -s CONT $PPID'
 	written=$(sed -n 's/.*wrote \([0-9]*\) samples.*/\1/p' err)
-	lost=$(sed -n 's/.*(\([0-9]*\) lost).*/\1/p' err)
+	lost=$(sed -n 's/.*(\([0-9]*\) lost,.*/\1/p' err)
 	expect "$lost" -gt 900
 	expect_near $((written + lost)) 1000 1
 	expect_status 0 pmuctl report

@@ -203,12 +203,13 @@ test_a_full_disk_is_found_before_the_command_runs() {
 test_a_disk_that_fills_keeps_what_was_recorded() {
 	mkdir small
 	mount -t tmpfs -o size=32k tmpfs small
-	expect_error 125 'disk is full' pmuctl record -e cycles:u -o small/data -- \
+	expect_status 125 pmuctl record -e cycles:u -o small/data -- \
 		sh -c 'work shares 300; touch finished'
+	expect_text 'disk is full; ' err
 	mv small/data perf.data
 	umount small
 	test -e finished
 	expect_status 0 pmuctl report
 	expect_text unfinished err
-	expect_text "^# Samples: [0-9]{3} of event 'cycles'" out
+	expect_text "^# Samples: [0-9]{3} of event 'cycles:u'" out
 }

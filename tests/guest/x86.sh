@@ -38,7 +38,7 @@ test_events_with_special_needs() {
 		expect_rates branches:1024 r103:2097152 r203:2097152 r100000120:32768
 		expect_error 125 'more counters' pmuctl stat -e '{r3,r3,r3,cycles}' true
 		expect_status 0 pmuctl record -e r103:u -c 2048000 -- loop 100100
-		expect "$(cat err)" = 'pmuctl: wrote 100 samples to perf.data (0 lost)'
+		expect "$(cat err)" = 'pmuctl: wrote 100 samples to perf.data (0 lost, 0.000 ms throttled)'
 		# A pair that has gone must not extend its counter's next event.
 		pmuctl stat -o /dev/null -e cycles -- sh -c \
 			"pmuctl stat -o /dev/null -e r103 -- cat $POKE/registers >during; cat $POKE/registers >after"
@@ -91,7 +91,7 @@ test_a_global_control_that_is_set_whole_does_no_harm() {
 	while :; do write_msr "$CONTROL" "$ALL_COUNTERS"; sleep 0.005; done &
 	expect "$(count pmuctl instructions:u -- loop 3000000)" -eq "$alone"
 	expect_status 0 pmuctl record -e cycles:u -c 640000 -- loop 3000100
-	expect "$(cat err)" = 'pmuctl: wrote 300 samples to perf.data (0 lost)'
+	expect "$(cat err)" = 'pmuctl: wrote 300 samples to perf.data (0 lost, 0.000 ms throttled)'
 }
 
 # The emulator keeps its own count of interrupts that come after their counter has stopped.

@@ -37,6 +37,13 @@ refuses() {
 	refuses "bad value '4X' for -m" record -m 4X true
 	refuses "-c and -F" record -c 1000 -F 1000 true
 	refuses "cannot record to '-'" record -o - true
+	refuses "lbr is not supported" record --call-graph lbr true
+	refuses "bad value 'fpx' for --call-graph" record --call-graph fpx true
+	refuses "bad depth '0'" record --call-graph fp,0 true
+	refuses "bad size '65529'" record --call-graph dwarf,65529 true
+	refuses "clock 'CLOCK_MONOTONIC_RAW' is not supported" record -k CLOCK_MONOTONIC_RAW true
+	refuses "only for the flight recorder" record --switch-output true
+	refuses "--switch-output=1G is not supported" record --overwrite --switch-output=1G true
 	for value in 0 0.0001 '' . 4ms -1 nan 1e3 1.2.3; do
 		refuses "bad value '$value' for --rotate" stat --rotate "$value" true
 	done

@@ -8,12 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 #include "measure/cgroupfs.h"
+#include "util/descriptors.h"
 #include "util/memory.h"
 
 #define MOUNTINFO	"/proc/self/mountinfo"
@@ -96,13 +96,8 @@ static char *find_mount(void)
 
 void cgroupfs_init(struct cgroupfs *fs)
 {
-	struct rlimit limit;
-
 	*fs = (struct cgroupfs){ find_mount(), { sizeof(ino_t), sizeof(struct opened_cgroup) } };
-	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
+	descriptors_raise_limit();
 }
 
 static int open_directory(const struct cgroupfs *fs, const char *name)

@@ -2,23 +2,18 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/signalfd.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "measure/refusal.h"
 #include "measure/session.h"
 #include "measure/signals.h"
 #include "profile/proc.h"
+#include "util/clock.h"
 #include "util/memory.h"
-
-#define WAIT_MS 1000
 
 uint64_t session_clock(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+	return clock_read(CLOCK_MONOTONIC);
 }
 
 /*
@@ -170,7 +165,7 @@ bool session_wait_for(struct session *session, int timeout_ms, int fd)
 
 bool session_wait(struct session *session)
 {
-	return session_wait_for(session, WAIT_MS, -1);
+	return session_wait_for(session, SESSION_WAIT_MS, -1);
 }
 
 void session_stop(struct session *session)

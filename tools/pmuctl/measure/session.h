@@ -9,6 +9,8 @@
 #include "measure/target.h"
 #include "measure/workload.h"
 
+#define SESSION_WAIT_MS 1000
+
 struct session {
 	/* The command line fills these in. */
 	struct target target;

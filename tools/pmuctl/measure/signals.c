@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/signalfd.h>
+#include <unistd.h>
 
 #include "measure/signals.h"
 #include "util/memory.h"
@@ -27,10 +27,19 @@ static bool is_ignored(int number)
 	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
 }
 
+static int open_signals(const sigset_t *wanted, sigset_t *mask_before)
+{
+	int fd = signalfd(-1, wanted, SFD_CLOEXEC | SFD_NONBLOCK);
+
+	if (fd < 0)
+		fail("cannot watch for signals: %s; check 'ulimit -n'", strerror(errno));
+	sigprocmask(SIG_BLOCK, wanted, mask_before);
+	return fd;
+}
+
 int signals_capture(void)
 {
 	sigset_t wanted;
-	int fd;
 
 	for (size_t i = 0; i < ARRAY_SIZE(handlers); i++)
 		handlers[i].found = signal(handlers[i].number, handlers[i].ours);
@@ -41,12 +50,23 @@ int signals_capture(void)
 	sigaddset(&wanted, SIGTERM);
 	if (!is_ignored(SIGHUP))	/* as under nohup */
 		sigaddset(&wanted, SIGHUP);
-	sigprocmask(SIG_BLOCK, &wanted, &found_mask);
+	return open_signals(&wanted, &found_mask);
+}
 
-	fd = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK);
-	if (fd < 0)
-		fail("cannot watch for signals: %s; check 'ulimit -n'", strerror(errno));
-	return fd;
+int signals_watch(int number)
+{
+	sigset_t wanted;
+
+	sigemptyset(&wanted);
+	sigaddset(&wanted, number);
+	return open_signals(&wanted, NULL);
+}
+
+bool signals_take(int fd)
+{
+	struct signalfd_siginfo received;
+
+	return read(fd, &received, sizeof(received)) > 0;
 }
 
 void signals_restore(void)

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <errno.h>
 #include <limits.h>
-#include <signal.h>
 
 #include "measure/target.h"
+#include "profile/proc.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -73,7 +72,7 @@ void target_finish(struct target *target, char **operands)
 static bool are_gone(const struct pid_list *list)
 {
 	for (size_t i = 0; i < list->nr; i++) {
-		if (!kill(list->pids[i], 0) || errno != ESRCH)
+		if (proc_is_alive(list->pids[i]))
 			return false;
 	}
 	return true;

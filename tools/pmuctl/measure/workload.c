@@ -76,6 +76,7 @@ bool workload_reap(struct workload *workload)
 
 	if (wait4(workload->pid, &status, WNOHANG, &workload->usage) <= 0)
 		return false;
+	workload->exited = true;
 	workload->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 	return true;
 }

@@ -4,7 +4,10 @@
 
 #include "profile/capture.h"
 #include "profile/existing.h"
+#include "util/clock.h"
 #include "util/memory.h"
+
+#define LEAST_WAIT_NS 1000000
 
 static void open_rings(struct capture *capture)
 {
@@ -25,6 +28,7 @@ static void open_rings(struct capture *capture)
 void capture_open(struct capture *capture)
 {
 	struct session *session = &capture->session;
+	bool has_kernel = false;
 
 	session_open(session);
 	sampling_configure(&capture->sampling, session);
@@ -33,35 +37,76 @@ void capture_open(struct capture *capture)
 	open_rings(capture);
 
 	capture->attrs = allocate(session->events.nr, sizeof(*capture->attrs));
-	for (size_t i = 0; i < session->events.nr; i++)
+	for (size_t i = 0; i < session->events.nr; i++) {
 		capture->attrs[i] = sampling_attr(&capture->sampling, &session->events, i);
+		has_kernel |= !capture->attrs[i].exclude_kernel;
+	}
+	builds_init(&capture->builds, has_kernel);
+}
+
+struct passage {
+	struct capture *capture;
+	const struct sink *sink;
+};
+
+static void look_at(struct capture *capture, struct perf_event_header *record)
+{
+	if (record->type == PERF_RECORD_MMAP2) {
+		builds_stamp(&capture->builds, record);
+		capture->last_mapping = sink_time_of(record);
+	} else if (record->type == PERF_RECORD_COMM) {
+		builds_note_name(&capture->builds, record);
+	}
+	capture->told_lost_sideband += sink_lost_sideband(record);
+}
+
+/* The records are ours to change, in a ring too, so none has to be copied. */
+static void pass_on(void *context, const void *records, size_t size)
+{
+	const struct passage *passage = context;
+
+	for_each_record(record, records, size) {
+		if (record->type != PERF_RECORD_SAMPLE)
+			look_at(passage->capture, (struct perf_event_header *)record);
+	}
+	passage->sink->add(passage->sink->context, records, size);
 }
 
 void capture_add_existing(struct capture *capture, const struct sink *sink)
 {
-	bool kernel = false;
+	struct sink stamper = { pass_on, &(struct passage){ capture, sink } };
 
-	for (size_t i = 0; i < capture->session.events.nr; i++)
-		kernel |= !capture->attrs[i].exclude_kernel;
-	if (kernel)
-		existing_add_kernel(sink);
-	existing_add_tasks(sink, &capture->session.target);
+	if (capture->builds.has_kernel)
+		existing_add_kernel(&stamper);
+	existing_add_tasks(&stamper, &capture->session.target);
+	builds_tend(&capture->builds);
+}
+
+/* Each mapping wakes us. If they come thick and fast, take several at a time. */
+static void pace(const struct capture *capture)
+{
+	uint64_t since = clock_read(CLOCK_MONOTONIC) - capture->last_mapping;
+
+	if (since < LEAST_WAIT_NS)
+		nanosleep(&(struct timespec){ 0, (long)(LEAST_WAIT_NS - since) }, NULL);
 }
 
 bool capture_drain(struct capture *capture, const struct sink *sink)
 {
 	bool any = false;
 
+	pace(capture);
 	for (size_t i = 0; i < capture->nr_rings; i++) {
 		const void *records;
 		size_t size = pmuctl_ring_peek(capture->rings[i], &records);
 
 		if (!size)
 			continue;
-		sink->add(sink->context, records, size);
+		pass_on(&(struct passage){ capture, sink }, records, size);
 		pmuctl_ring_consume(capture->rings[i], size);
 		any = true;
 	}
+	builds_tend(&capture->builds);
 	return any;
 }
 
@@ -92,4 +137,5 @@ void capture_close(struct capture *capture)
 	free(capture->rings);
 	free(capture->attrs);
 	pmuctl_close(capture->session.device.monitor);
+	builds_free(&capture->builds);
 }

@@ -11,6 +11,7 @@
 #ifndef PMUCTL_PROFILE_CAPTURE_H
 #define PMUCTL_PROFILE_CAPTURE_H
 
+#include "profile/builds.h"
 #include "profile/sampling.h"
 #include "profile/sink.h"
 
@@ -22,6 +23,9 @@ struct capture {
 	struct perf_event_attr *attrs;	/* one for each of the session's events */
 	struct pmuctl_ring **rings;
 	size_t nr_rings;
+	struct builds builds;		/* gives each mapping its build id on the way */
+	uint64_t last_mapping;		/* its time */
+	uint64_t told_lost_sideband;	/* in LOST records */
 };
 
 /* Configures and attaches, but does not start. A refusal ends the program. */

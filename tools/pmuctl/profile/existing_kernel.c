@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "profile/existing.h"
 #include "profile/proc.h"
@@ -81,12 +82,13 @@ void existing_add_kernel(const struct sink *sink)
 	/* A module's size includes data that lies elsewhere, so each ends at the next. */
 	qsort(list.maps, list.nr, sizeof(*list.maps), compare_starts);
 	for (size_t i = 0; i < list.nr; i++) {
-		struct map_body *body = &list.maps[i].body;
+		struct map2_body whole = { list.maps[i].body, .protection = PROT_READ | PROT_EXEC };
+		struct map_body *body = &whole.map;
 
 		if (i + 1 < list.nr && body->length > list.maps[i + 1].body.start - body->start)
 			body->length = list.maps[i + 1].body.start - body->start;
-		sink_add_record(sink, PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL, body,
-				sizeof(*body), list.maps[i].name, 0);
+		sink_add_record(sink, PERF_RECORD_MMAP2, PERF_RECORD_MISC_KERNEL, &whole,
+				sizeof(whole), list.maps[i].name, 0);
 		free(list.maps[i].name);
 	}
 	free(list.maps);

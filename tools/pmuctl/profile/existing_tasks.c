@@ -1,39 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 #include "profile/existing.h"
 #include "profile/proc.h"
 #include "util/memory.h"
 
-/* Takes a line of /proc/PID/maps apart; returns its name if it is executable. */
-static const char *parse_map(char *line, struct map2_body *body)
-{
-	const char *rights;
-
-	line[strcspn(line, "\n")] = '\0';
-	body->map.start = strtoull(line, &line, 16);
-	body->map.length = strtoull(line + 1, &line, 16) - body->map.start;
-	rights = line + 1;
-	if (rights[2] != 'x')
-		return NULL;
-
-	body->protection = PROT_EXEC | (rights[0] == 'r' ? PROT_READ : 0) |
-			   (rights[1] == 'w' ? PROT_WRITE : 0);
-	body->flags = rights[3] == 's' ? MAP_SHARED : MAP_PRIVATE;
-	body->map.offset = strtoull(rights + 4, &line, 16);
-	body->major = strtoul(line, &line, 16);
-	body->minor = strtoul(line + 1, &line, 16);
-	body->inode = strtoull(line, &line, 10);
-	line += strspn(line, " ");
-	return *line ? line : "//anon";
-}
-
 /* Returns false if the thread shows none, as a leader that has exited does. */
 static bool add_maps(const struct sink *sink, pid_t pid, pid_t tid)
 {
-	struct map2_body body = { .map = { pid, pid } };
+	struct map2_body body = { .map = { pid, tid } };
 	FILE *file = proc_open(tid, "maps");
 	bool any = false;
 	char *line = NULL;
@@ -42,9 +18,9 @@ static bool add_maps(const struct sink *sink, pid_t pid, pid_t tid)
 	if (!file)
 		return false;
 	while (getline(&line, &capacity, file) > 0) {
-		const char *name = parse_map(line, &body);
+		const char *name = proc_parse_map(line, &body);
 
-		if (name)
+		if (body.protection & PROT_EXEC)
 			sink_add_record(sink, PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER,
 					&body, sizeof(body), name, 0);
 		any = true;

@@ -4,12 +4,20 @@
 #define PMUCTL_PROFILE_FEATURES_H
 
 #include "events/list.h"
+#include "names/build_id.h"
 #include "profile/format.h"
+#include "util/pool.h"
 
 struct description {
 	const struct event_list *events;
 	const struct perf_event_attr *attrs;	/* one for each event */
 	char **command_line;			/* from the word after "pmuctl" */
+};
+
+/* The head of an item of a pool, whose key is a path. */
+struct listed_build {
+	struct build_id id;	/* if it is empty, the path is left out */
+	bool in_kernel;
 };
 
 struct features {
@@ -18,8 +26,10 @@ struct features {
 	size_t size;
 };
 
-/* offset is where in the file the bytes will be. */
+/* As readers are to show it. The format has no other place for a cgroup. To free. */
+char *features_event_name(const struct event_list *list, size_t index);
+/* builds may be NULL. offset is where in the file the bytes will be. */
 void features_make(struct features *features, const struct description *description,
-		   uint64_t offset);
+		   const struct pool *builds, uint64_t offset);
 
 #endif

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "profile/proc.h"
+#include "util/clock.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -17,20 +21,30 @@ bool proc_is_ours(void)
 	       text_to_count(self, INT_MAX, &pid) && (pid_t)pid == getpid();
 }
 
+const char *proc_path(char path[PROC_PATH_SIZE], pid_t pid, const char *file)
+{
+	snprintf(path, PROC_PATH_SIZE, "/proc/%d/%s", pid, file);
+	return path;
+}
+
+const char *proc_path_of_descriptor(char path[PROC_PATH_SIZE], int fd)
+{
+	snprintf(path, PROC_PATH_SIZE, "/proc/self/fd/%d", fd);
+	return path;
+}
+
 FILE *proc_open(pid_t pid, const char *file)
 {
-	char path[64];
+	char path[PROC_PATH_SIZE];
 
-	snprintf(path, sizeof(path), "/proc/%d/%s", pid, file);
-	return fopen(path, "re");
+	return fopen(proc_path(path, pid, file), "re");
 }
 
 DIR *proc_open_threads(pid_t pid)
 {
-	char path[32];
+	char path[PROC_PATH_SIZE];
 
-	snprintf(path, sizeof(path), "/proc/%d/task", pid);
-	return opendir(path);
+	return opendir(proc_path(path, pid, "task"));
 }
 
 pid_t proc_next_pid(DIR *directory)
@@ -86,12 +100,10 @@ char *proc_find_value(const char *path, const char *key)
 
 int64_t proc_status_number(pid_t tid, const char *key)
 {
-	char path[32], *value;
+	char path[PROC_PATH_SIZE], *value = proc_find_value(proc_path(path, tid, "status"), key);
 	int64_t last = -1;
 	uint64_t number;
 
-	snprintf(path, sizeof(path), "/proc/%d/status", tid);
-	value = proc_find_value(path, key);
 	for (const char *at = value; at && text_take_number(&at, UINT32_MAX, &number);)
 		last = (int64_t)number;
 	free(value);
@@ -103,6 +115,50 @@ pid_t proc_process_of(pid_t tid)
 	int64_t pid = proc_status_number(tid, "Tgid");
 
 	return pid < 0 ? 0 : (pid_t)pid;
+}
+
+bool proc_is_alive(pid_t tid)
+{
+	return tid > 0 && (!kill(tid, 0) || errno != ESRCH);
+}
+
+void proc_read_birth(pid_t pid, time_t *birth)
+{
+	FILE *file = proc_open(pid, "stat");
+	char text[1024];
+	const char *at;
+	uint64_t ticks;
+
+	if (!file)
+		return;
+	text[fread(text, 1, sizeof(text) - 1, file)] = '\0';
+	fclose(file);
+	/* It is the 22nd field. The second is the name, which may hold anything. */
+	at = strrchr(text, ')');
+	for (int field = 2; at && field < 22; field++)
+		at = strchr(at + 1, ' ');
+	if (at && text_take_number(&at, UINT64_MAX, &ticks))
+		*birth = time(NULL) - (time_t)(clock_read(CLOCK_BOOTTIME) / NS_PER_SECOND -
+					       ticks / sysconf(_SC_CLK_TCK));
+}
+
+const char *proc_parse_map(char *line, struct map2_body *body)
+{
+	const char *rights;
+
+	line[strcspn(line, "\n")] = '\0';
+	body->map.start = strtoull(line, &line, 16);
+	body->map.length = strtoull(line + 1, &line, 16) - body->map.start;
+	rights = line + 1;
+	body->protection = (rights[0] == 'r' ? PROT_READ : 0) |
+			   (rights[1] == 'w' ? PROT_WRITE : 0) | (rights[2] == 'x' ? PROT_EXEC : 0);
+	body->flags = rights[3] == 's' ? MAP_SHARED : MAP_PRIVATE;
+	body->map.offset = strtoull(rights + 4, &line, 16);
+	body->major = strtoul(line, &line, 16);
+	body->minor = strtoul(line + 1, &line, 16);
+	body->inode = strtoull(line, &line, 10);
+	line += strspn(line, " ");
+	return *line ? line : "//anon";
 }
 
 bool proc_next_symbol(FILE *kallsyms, struct kernel_symbol *symbol)

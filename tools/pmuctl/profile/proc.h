@@ -9,7 +9,10 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+#include "profile/format.h"
+
 #define PROC_NAME_SIZE 64
+#define PROC_PATH_SIZE 80
 
 struct kernel_symbol {
 	uint64_t address;	/* 0 if it is hidden from us */
@@ -20,6 +23,9 @@ struct kernel_symbol {
 
 /* Whether its pids are those of our namespace. */
 bool proc_is_ours(void);
+/* These return path. */
+const char *proc_path(char path[PROC_PATH_SIZE], pid_t pid, const char *file);
+const char *proc_path_of_descriptor(char path[PROC_PATH_SIZE], int fd);
 /* Opens /proc/PID/FILE, or returns NULL. */
 FILE *proc_open(pid_t pid, const char *file);
 /* Opens /proc/PID/task, or returns NULL. */
@@ -33,6 +39,12 @@ char *proc_find_value(const char *path, const char *key);
 int64_t proc_status_number(pid_t tid, const char *key);
 /* Returns 0 if the thread is gone. */
 pid_t proc_process_of(pid_t tid);
+/* This one needs no /proc. */
+bool proc_is_alive(pid_t tid);
+/* When it started, by the wall clock. If it is gone, birth stays as it is. */
+void proc_read_birth(pid_t pid, time_t *birth);
+/* Takes a line of /proc/PID/maps apart, and returns its name. */
+const char *proc_parse_map(char *line, struct map2_body *body);
 /* Reads a line of /proc/kallsyms. */
 bool proc_next_symbol(FILE *kallsyms, struct kernel_symbol *symbol);
 

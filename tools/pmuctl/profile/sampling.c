@@ -124,7 +124,8 @@ static void choose_rings(struct configuration *how, const struct sampling *sampl
 static bool try_configure(struct session *session, struct sampling *sampling, const char *instead)
 {
 	struct configuration how = {
-		.config = { .flags = PMUCTL_CONFIG_SIDEBAND, .sample_fields = BASIC_FIELDS },
+		.config.flags = PMUCTL_CONFIG_SIDEBAND | PMUCTL_CONFIG_WAKE_ON_MAP,
+		.config.sample_fields = BASIC_FIELDS,
 	};
 
 	set_periods(&session->events, sampling, session->device.info.max_sample_rate);

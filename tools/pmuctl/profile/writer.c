@@ -16,6 +16,8 @@ static void remove_draft(void)
 {
 	if (draft_path)
 		unlink(draft_path);
+	free(draft_path);
+	draft_path = NULL;
 }
 
 static void note_error(struct writer *writer, int error)
@@ -52,16 +54,17 @@ static void add_batch(void *context, const void *records, size_t size)
 {
 	struct writer *writer = context;
 	size_t written = writer->error ? 0 : write_at(writer, records, size, writer->end);
-	size_t whole = written == size ? size : 0;
 
-	while (whole < written) {
-		const struct perf_event_header *header = records + whole;
-
-		if (whole + header->size > written)
-			break;
-		whole += header->size;
+	if (written == size) {
+		writer->end += size;
+		return;
 	}
-	writer->end += whole;
+	for_each_record(record, records, size) {
+		if ((const char *)record + record->size <= (const char *)records + written)
+			writer->end += record->size;
+		else
+			writer->nr_unwritten += record->type == PERF_RECORD_SAMPLE;
+	}
 }
 
 void writer_end_round(struct writer *writer)
@@ -137,6 +140,30 @@ static void add_attrs(struct writer *writer)
 	}
 }
 
+/* The features have them too, but an unfinished file has no features. */
+static void add_event_names(struct writer *writer)
+{
+	const struct event_list *list = writer->description->events;
+
+	for (size_t i = 0; i < list->nr; i++) {
+		struct event_update_body body = { EVENT_UPDATE_NAME, i + 1 };
+		char *name = features_event_name(list, i);
+
+		sink_add_record(&writer->sink, RECORD_EVENT_UPDATE, 0, &body, sizeof(body), name, 0);
+		free(name);
+	}
+}
+
+void writer_check(const char *path)
+{
+	int fd = open_file(&(struct writer){ path });
+
+	if (fd < 0)
+		fail_to_write(path, errno);
+	close(fd);
+	remove_draft();
+}
+
 void writer_open(struct writer *writer, const char *path, const struct description *description)
 {
 	*writer = (struct writer){
@@ -152,8 +179,7 @@ void writer_open(struct writer *writer, const char *path, const struct descripti
 
 	add_attrs(writer);
 	writer->header.data.offset = writer->end;
-	/* perf takes a file with no data at all for a damaged one. */
-	writer_end_round(writer);
+	add_event_names(writer);
 	writer_commit(writer);
 	if (writer->error)
 		fail_to_write(path, writer->error);
@@ -180,12 +206,12 @@ void writer_publish(struct writer *writer)
 	free(old);
 }
 
-void writer_close(struct writer *writer)
+void writer_close(struct writer *writer, const struct pool *builds)
 {
 	struct features features;
 
 	writer_commit(writer);
-	features_make(&features, writer->description, writer->end);
+	features_make(&features, writer->description, builds, writer->end);
 	writer_add_bytes(writer, features.bytes, features.size);
 	free(features.bytes);
 
