@@ -104,7 +104,7 @@ has_no_names() {
 	echo text >text
 	has_no_names 'not an ELF program' --id "$id" "$PWD/text"
 	mkfifo fifo
-	for path in "$PWD/fifo" /dev/null "$PWD"; do
+	for path in "$PWD/fifo" /dev/null "$PWD" /proc/self/status; do
 		has_no_names 'not a regular file' --id "$id" "$path"
 	done
 	same "$(names 1000 '[stack]' //anon)" '? ?'
@@ -229,6 +229,18 @@ has_no_names() {
 	same "$(names "$(echo ffffffff9{10000ff,1000100,10001ff,1000200,2000000,300000f,3000010})" \
 		--kind kernel --id 0123456789abcdef00000000 --anchor _text --base ffffffff91000000 k)" \
 		'startup+ff shown+0 shown+ff ? ? init+f ?'
+}
+
+@test "names: a module's file, as far as its first section goes" {
+	compile -r -o some-module.ko "$SOURCES/shapes.s"
+	id=$(id_of some-module.ko)
+	xz some-module.ko
+	module=(--kind module --base ffffffffc0001000 "$PWD/some-module.ko.xz")
+	same "$(names "$(echo ffffffffc00010{07,08,21,c0})" --id "$id" "${module[@]}")" \
+		'sized+7 ? nested+1 ?'
+	same "$(names ffffffffc0001000 --id 0123456789abcdef "${module[@]}")" '?'
+	noticed '\[some_module\]: it is not loaded'
+	same "$(names ffffffffc0001000 "${module[@]}")" '?'
 }
 
 @test "names: of objects, and of the kernel's JIT" {

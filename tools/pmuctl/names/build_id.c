@@ -15,8 +15,6 @@
 #include "names/image.h"
 #include "names/vdso.h"
 
-#define NOTES_LIMIT 65536
-
 /* An id of contents. Recordings hold it, in little-endian order. */
 struct sums {
 	uint32_t crc;
@@ -66,23 +64,18 @@ static void find_in_notes(struct build_id *id, const char *notes, size_t size)
 
 bool build_id_of_kernel(struct build_id *id, const char *module)
 {
-	char *notes;
+	char *notes = NULL;
 	size_t size;
-	int fd;
+
+	if (!module || !*module)
+		notes = read_kernel_file(&size, "/sys/kernel/notes");
+	else if (!strchr(module, '/'))
+		notes = read_kernel_file(&size, "/sys/module/%s/notes/.note.gnu.build-id", module);
 
 	*id = (struct build_id){};
-	if (!module || !*module)
-		fd = open_regular(OUR_ROOT, "/sys/kernel/notes");
-	else if (!strchr(module, '/'))
-		fd = open_regular(OUR_ROOT, "/sys/module/%s/notes/.note.gnu.build-id", module);
-	else
-		return false;
-
-	notes = read_bytes(fd, 0, NOTES_LIMIT, &size);
 	if (notes)
 		find_in_notes(id, notes, size);
 	free(notes);
-	close_if_open(fd);
 	return id->size;
 }
 

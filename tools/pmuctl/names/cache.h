@@ -17,7 +17,7 @@ void cache_add_file(struct cache *cache, const struct build_id *id, int fd, cons
 void cache_add_vdso(struct cache *cache);
 /* The symbols of the running kernel, or of a module such as "ext4", that are there now. */
 void cache_add_kernel(struct cache *cache, const char *module);
-/* Keeps a JIT's map file, as jit_map_open() gives it, and gives the id that finds it again. */
+/* Keeps a JIT's map file, and gives the id that finds it again. */
 bool cache_add_jit_map(struct cache *cache, int fd, struct build_id *id);
 /* For a cache that stays open: trims it if it has grown, and frees memory. Takes NULL too. */
 void cache_flush(struct cache *cache);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <linux/openat2.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,13 +10,15 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "names/files.h"
 #include "util/memory.h"
 
-#define DELETED " (deleted)"
+#define DELETED			" (deleted)"
+#define KERNEL_FILE_LIMIT	(1 << 20)
 
 /* Where it exists, it finds fault with these arguments. */
 static bool has_openat2(void)
@@ -41,11 +44,21 @@ static int open_below(int root, const char *path, int flags)
 	return fd;
 }
 
+/* These pass for regular files, but reading one can drain a log or touch a device. */
+static bool is_kernel_interface(int fd)
+{
+	struct statfs system;
+
+	return !fstatfs(fd, &system) &&
+	       (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC ||
+		system.f_type == DEBUGFS_MAGIC || system.f_type == TRACEFS_MAGIC);
+}
+
 static int keep_if_regular(int fd)
 {
 	struct stat status;
 
-	if (fd < 0 || (!fstat(fd, &status) && S_ISREG(status.st_mode)))
+	if (fd < 0 || (!fstat(fd, &status) && S_ISREG(status.st_mode) && !is_kernel_interface(fd)))
 		return fd;
 	close(fd);
 	errno = EMEDIUMTYPE;
@@ -121,6 +134,21 @@ char *read_bytes(int fd, uint64_t offset, size_t limit, size_t *size)
 		*size += got;
 	} while (got && *size < limit);
 	bytes[*size] = '\0';
+	return bytes;
+}
+
+char *read_kernel_file(size_t *size, const char *format, ...)
+{
+	char path[PATH_MAX], *bytes;
+	va_list arguments;
+	int fd;
+
+	va_start(arguments, format);
+	vsnprintf(path, sizeof(path), format, arguments);
+	va_end(arguments);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	bytes = read_bytes(fd, 0, KERNEL_FILE_LIMIT, size);
+	close_if_open(fd);
 	return bytes;
 }
 

@@ -22,6 +22,8 @@ int open_root_of(uint32_t pid);
 int open_bytes(const void *bytes, size_t size);
 /* Up to limit bytes from an offset on, and a NUL after them; to free. NULL for an error. */
 char *read_bytes(int fd, uint64_t offset, size_t limit, size_t *size);
+/* The same for a small file of /proc or /sys, which open_regular() refuses. */
+PRINTF_LIKE(2) char *read_kernel_file(size_t *size, const char *format, ...);
 bool write_bytes(int fd, const void *bytes, size_t size);
 /* Takes -1 too. */
 void close_if_open(int fd);

@@ -16,12 +16,15 @@ static bool is_ours(const char *path)
 {
 	char *copy = copy_string(path), *nearest = copy;
 	struct stat status;
+	bool ours;
 	int error;
 
 	while ((error = stat(nearest, &status)) && errno == ENOENT && strlen(nearest) > 1)
 		nearest = dirname(nearest);
+	ours = !error &&
+	       (status.st_uid == geteuid() || (!status.st_uid && !eaccess(nearest, W_OK)));
 	free(copy);
-	return !error && (status.st_uid == geteuid() || !status.st_uid);
+	return ours;
 }
 
 static const char *our_variable(const char *name)
@@ -66,7 +69,7 @@ static int make_directories(const char *path)
 
 	for (char *slash = copy; !error && (slash = strchr(slash + 1, '/')); *slash = '/') {
 		*slash = '\0';
-		if (mkdir(copy, 0700) && access(copy, F_OK) && errno != ENOENT)
+		if (mkdir(copy, 0700) && errno != EEXIST)
 			error = errno;
 	}
 	if (!error && mkdir(copy, 0700) && errno != EEXIST)

@@ -37,6 +37,17 @@ Elf *image_map(int fd)
 	return fd < 0 ? NULL : detach(keep_if_elf(elf_begin(fd, ELF_C_READ_MMAP, NULL)));
 }
 
+Elf *image_unpack(int fd)
+{
+	Elf *elf;
+
+	elf_version(EV_CURRENT);
+	elf = fd < 0 ? NULL : keep_if_elf(dwelf_elf_begin(fd));
+	/* This fails for one that was packed, which is all in memory already. */
+	elf_cntl(elf, ELF_C_FDREAD);
+	return elf;
+}
+
 Elf *image_open_embedded(Elf *elf)
 {
 	const uint8_t *packed;
@@ -47,11 +58,7 @@ Elf *image_open_embedded(Elf *elf)
 
 	packed = image_section_bytes(image_find_section(elf, ".gnu_debugdata", &header), &size);
 	fd = packed ? open_bytes(packed, size) : -1;
-	if (fd < 0)
-		return NULL;
-	embedded = keep_if_elf(dwelf_elf_begin(fd));
-	/* Unpacked, it is in memory, and libelf refuses to let go of a descriptor again. */
-	elf_cntl(embedded, ELF_C_FDREAD);
+	embedded = image_unpack(fd);
 	close_if_open(fd);
 	return embedded;
 }

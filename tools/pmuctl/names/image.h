@@ -30,6 +30,8 @@ struct layout {
 Elf *image_open(int fd);
 /* One that needs the descriptor no longer. */
 Elf *image_map(int fd);
+/* Likewise, for a file that may be packed by xz or gzip. */
+Elf *image_unpack(int fd);
 /* The file in .gnu_debugdata, which has the symbols that stripping took; or NULL. */
 Elf *image_open_embedded(Elf *elf);
 /* Fills the header in. Returns "" for a section that is damaged. */

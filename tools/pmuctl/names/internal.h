@@ -55,6 +55,11 @@ void program_begin_search(struct names *names, struct known_object *known,
 			  struct debug_search *search);
 void program_end_search(struct names *names, struct debug_search *search);
 
+#define KALLSYMS_HIDDEN "/proc/kallsyms hides its addresses from you; report as root, or see sysctl kernel.kptr_restrict"
+#define MOVED_WITHOUT_ID "it was recorded with no build id, and is no longer where it was; record again"
+
+/* For a module too. The symbols are then still counted from its start. */
+bool kernel_load_cached(struct names *names, struct known_object *known);
 void kernel_load_symbols(struct names *names, struct known_object *known);
 void module_load_symbols(struct names *names, struct known_object *known);
 /* A vmlinux of the recorded build, and how far the kernel was from its addresses; or -1. */

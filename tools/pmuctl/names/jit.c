@@ -1,15 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Names for code in memory that has no file. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "names/files.h"
 #include "names/internal.h"
-#include "names/jit_map.h"
 #include "names/listing.h"
 #include "util/memory.h"
+
+/* Fails with EPERM for a file that is neither ours nor root's: anybody can write to /tmp. */
+static int open_trusted(int root, const char *path)
+{
+	int fd = open_regular(root, "%s", path);
+	struct stat status;
+
+	if (fd < 0 || (!fstat(fd, &status) && (!status.st_uid || status.st_uid == geteuid())))
+		return fd;
+	close(fd);
+	errno = EPERM;
+	return -1;
+}
+
+/* The last on the line "NSpid:\t4711\t1". */
+static uint32_t innermost_pid(uint32_t pid)
+{
+	size_t size;
+	char *status = read_kernel_file(&size, "/proc/%u/status", pid);
+	char *line = status ? strstr(status, "\nNSpid:\t") : NULL;
+
+	if (line) {
+		*strchrnul(line + 1, '\n') = '\0';
+		pid = strtoul(strrchr(line, '\t'), NULL, 10);
+	}
+	free(status);
+	return pid;
+}
+
+/* In a container, a process has its own /tmp and its own idea of its pid. */
+static int open_inside(uint32_t pid)
+{
+	int root = open_root_of(pid), fd = -1, error = ENOENT;
+	char path[32];
+
+	if (root >= 0) {
+		snprintf(path, sizeof(path), "/tmp/perf-%u.map", innermost_pid(pid));
+		fd = open_trusted(root, path);
+		error = errno;
+		close(root);
+	}
+	errno = error;
+	return fd;
+}
 
 /* Most such memory is no JIT's, so a map that is not there gets no notice. */
 static int open_map(struct names *names, struct known_object *known)
@@ -19,11 +64,11 @@ static int open_map(struct names *names, struct known_object *known)
 
 	errno = ENOENT;
 	if (names->options.symfs)
-		fd = jit_map_open_path(names->root, origin->path);
+		fd = open_trusted(names->root, origin->path);
 	else if (names->same_arch)
-		fd = jit_map_open_inside(origin->pid);
+		fd = open_inside(origin->pid);
 	if (fd < 0 && errno == ENOENT)
-		fd = jit_map_open_path(OUR_ROOT, origin->path);
+		fd = open_trusted(OUR_ROOT, origin->path);
 	if (fd < 0 && (errno == EPERM || errno == EACCES))
 		object_complain(known, "no names from %s: it must be yours or root's, and readable; chown it if you trust it",
 				origin->path);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Finds the symbols of the recorded kernel and modules, and moves them to where those were. */
-#include <stdlib.h>
-#include <string.h>
+/* Finds the symbols of the recorded kernel, and moves them to where it was. */
 #include <unistd.h>
 
 #include "names/files.h"
@@ -10,10 +8,7 @@
 #include "names/symtab.h"
 #include "util/memory.h"
 
-#define HIDDEN "/proc/kallsyms hides its addresses from you; report as root, or see sysctl kernel.kptr_restrict"
-#define NO_ID "it was recorded with no build id, and is no longer where it was; record again"
 #define OTHER_KERNEL "another kernel is running; report where it was recorded, as the same user, or install its vmlinux"
-#define UNLOADED "it is not loaded; load the recorded build, or report where it was recorded, as the same user"
 
 /* The release goes between the two. */
 static const char *const image_paths[][2] = {
@@ -77,7 +72,7 @@ int kernel_open_image(struct names *names, struct known_object *known, enum deta
 	return hunt.found;
 }
 
-static bool load_cached(struct names *names, struct known_object *known)
+bool kernel_load_cached(struct names *names, struct known_object *known)
 {
 	int fd = store_find(&names->store, &known->object.origin.build_id, ENTRY_SYMBOLS);
 
@@ -115,11 +110,11 @@ static const char *load_running(struct names *names, struct known_object *known)
 		return OTHER_KERNEL;
 	kallsyms_read_kernel(&names->kallsyms, &known->table);
 	if (!known->table.spans.nr)
-		return HIDDEN;
+		return KALLSYMS_HIDDEN;
 	if (move_to_anchor(known))
 		return NULL;
 	return recorded->size ? "the recording places it by a symbol that it lacks; record again" :
-				NO_ID;
+				MOVED_WITHOUT_ID;
 }
 
 static bool load_perfs(struct known_object *known)
@@ -141,8 +136,7 @@ static bool load_image(struct names *names, struct known_object *known)
 
 	if (fd < 0)
 		return false;
-	symtab_load_kernel(&known->table, elf);
-	table_shift(&known->table, shift);
+	symtab_load_kernel(&known->table, elf, shift);
 	elf_end(elf);
 	close(fd);
 	return true;
@@ -158,60 +152,9 @@ void kernel_load_symbols(struct names *names, struct known_object *known)
 		object_complain(known, "no names for the kernel: its address was hidden from the recorder; record as root, or see sysctl kernel.kptr_restrict");
 		return;
 	}
-	if (load_cached(names, known) && move_to_anchor(known))
+	if (kernel_load_cached(names, known) && move_to_anchor(known))
 		return;
 	problem = load_running(names, known);
 	if (problem && !load_perfs(known) && !load_image(names, known))
 		object_complain(known, "no names for the kernel: %s", problem);
-}
-
-static const char *load_running_module(struct names *names, struct known_object *known,
-				       const char *name)
-{
-	const struct origin *origin = &known->object.origin;
-	struct loaded_module loaded;
-	const struct table *symbols;
-
-	if (!kallsyms_find_module(name, &loaded))
-		return UNLOADED;
-	if (origin->build_id.size && !build_id_equal(&origin->build_id, &loaded.id))
-		return "another build of it is loaded; load the recorded one";
-	if (!loaded.base)
-		return HIDDEN;
-	if (!origin->build_id.size &&
-	    (loaded.base != origin->base || !names->same_arch || !names->same_release))
-		return NO_ID;
-	symbols = kallsyms_read_module(&names->kallsyms, name, &loaded);
-	if (!symbols)
-		return "/proc/kallsyms does not list it; report again";
-
-	for (size_t i = 0; i < symbols->spans.nr; i++) {
-		const struct span *span = &symbols->spans.spans[i];
-
-		table_add(&known->table, span->start - loaded.base + origin->base,
-			  span->end - span->start, SYMBOL_GLOBAL, table_name(symbols, span));
-	}
-	table_finish(&known->table);
-	return NULL;
-}
-
-void module_load_symbols(struct names *names, struct known_object *known)
-{
-	const char *shown = known->object.name, *problem;
-	char *name;
-
-	if (!known->object.origin.base) {
-		object_complain(known, "no names for the module %s: its address was hidden from the recorder; record as root",
-				shown);
-		return;
-	}
-	if (load_cached(names, known)) {
-		table_shift(&known->table, known->object.origin.base);
-		return;
-	}
-	name = format_string("%.*s", (int)strcspn(shown + 1, "]"), shown + 1);
-	problem = load_running_module(names, known, name);
-	if (problem)
-		object_complain(known, "no names for the module %s: %s", shown, problem);
-	free(name);
 }

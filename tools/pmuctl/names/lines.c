@@ -23,10 +23,10 @@ struct translation {
 };
 
 struct lines {
-	struct Elf *elf;
-	struct Dwarf *dwarf;
-	struct Elf *shared_elf;
-	struct Dwarf *shared;
+	Elf *elf;
+	Dwarf *dwarf;
+	Elf *shared_elf;
+	Dwarf *shared;
 	struct layout layout;
 	struct spans code;	/* the executable sections */
 	struct unit *units;
@@ -37,9 +37,10 @@ struct lines {
 
 static void find_code(struct lines *lines)
 {
+	Elf_Scn *section = NULL;
 	GElf_Shdr header;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(lines->elf, section));) {
+	while ((section = elf_nextscn(lines->elf, section))) {
 		if (gelf_getshdr(section, &header) && header.sh_flags & SHF_EXECINSTR)
 			spans_add(&lines->code, header.sh_addr, header.sh_size, 0);
 	}

@@ -154,7 +154,7 @@ static void read_relocations(struct plt *plt)
 	}
 }
 
-void plt_add_entries(struct table *table, struct Elf *program, const struct layout *layout,
+void plt_add_entries(struct table *table, Elf *program, const struct layout *layout,
 		     struct table *resolvers)
 {
 	struct plt plt = { table, resolvers, layout, program };

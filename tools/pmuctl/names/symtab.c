@@ -11,11 +11,11 @@ struct loader {
 	struct table resolvers;		/* the indirect functions, which the PLT may call */
 	Elf *program;
 	struct layout program_layout;
-	/* The file that is being read. */
-	Elf *elf;
+	/* Of the file that is being read. */
 	struct layout layout;
 	unsigned int machine;
 	bool only_exports;
+	Elf_Scn *only_section;	/* or NULL */
 };
 
 struct reader {
@@ -26,7 +26,7 @@ struct reader {
 	int next;
 };
 
-static bool begin_reading(struct reader *reader, struct Elf *elf, unsigned int type)
+static bool begin_reading(struct reader *reader, Elf *elf, unsigned int type)
 {
 	GElf_Shdr header;
 
@@ -130,7 +130,7 @@ static void add_symbol(struct loader *loader, const GElf_Sym *symbol, Elf_Scn *s
 }
 
 /* Returns whether the file has such a table. */
-static bool add_symbols(struct loader *loader, struct Elf *elf, unsigned int type)
+static bool add_symbols(struct loader *loader, Elf *elf, unsigned int type)
 {
 	struct reader reader;
 	GElf_Ehdr header;
@@ -145,13 +145,15 @@ static bool add_symbols(struct loader *loader, struct Elf *elf, unsigned int typ
 		layout_of_program(&loader->layout, loader->program, elf);
 	else
 		layout_shifted(&loader->layout, 0);
-	while ((name = read_symbol(&reader, &symbol, &section)))
-		add_symbol(loader, &symbol, section, name);
+	while ((name = read_symbol(&reader, &symbol, &section))) {
+		if (!loader->only_section || section == loader->only_section)
+			add_symbol(loader, &symbol, section, name);
+	}
 	free(loader->layout.segments);
 	return true;
 }
 
-void symtab_load_program(struct table *table, struct Elf *program, struct Elf *detailed)
+void symtab_load_program(struct table *table, Elf *program, Elf *detailed)
 {
 	struct loader loader = { .table = table, .program = program };
 
@@ -172,16 +174,37 @@ void symtab_load_program(struct table *table, struct Elf *program, struct Elf *d
 	free(loader.program_layout.segments);
 }
 
-void symtab_load_kernel(struct table *table, struct Elf *vmlinux)
+static void load_by_address(struct table *table, Elf *elf, Elf_Scn *only_section, uint64_t shift)
 {
-	struct loader loader = { .table = table };
+	struct loader loader = { .table = table, .only_section = only_section };
 
-	add_symbols(&loader, vmlinux, SHT_SYMTAB);
+	add_symbols(&loader, elf, SHT_SYMTAB);
 	table_finish(table);
+	table_shift(table, shift);
 	table_clear(&loader.resolvers);
 }
 
-bool symtab_find_address(struct Elf *elf, const char *name, uint64_t *address)
+void symtab_load_kernel(struct table *table, Elf *vmlinux, uint64_t shift)
+{
+	load_by_address(table, vmlinux, NULL, shift);
+}
+
+void symtab_load_module(struct table *table, Elf *module, uint64_t base)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(module, section));) {
+		const char *name = image_section_name(module, section, &header);
+
+		if (!(header.sh_flags & SHF_EXECINSTR) || !header.sh_size)
+			continue;
+		if (!strcmp(name, ".text") && !header.sh_addr)
+			load_by_address(table, module, section, base);
+		return;
+	}
+}
+
+bool symtab_find_address(Elf *elf, const char *name, uint64_t *address)
 {
 	struct reader reader;
 	Elf_Scn *section;
