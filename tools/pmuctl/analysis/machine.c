@@ -41,6 +41,7 @@ void machine_init(struct machine *machine, const struct recording *recording,
 	if (recording) {
 		completed.release = recording->provenance.release;
 		completed.arch = recording->provenance.arch;
+		completed.ended = recording->written;
 	}
 	*machine = (struct machine){
 		.recording = recording,

@@ -224,7 +224,7 @@ static void explain_bus_error(int signal)
 	_exit(EXIT_OUR_FAILURE);
 }
 
-static struct cursor map_file(const char *path)
+static struct cursor map_file(const char *path, struct timespec *written)
 {
 	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) :
 				     dup(STDIN_FILENO);
@@ -242,6 +242,7 @@ static struct cursor map_file(const char *path)
 	if (bytes == MAP_FAILED)
 		fail("cannot map %s: %s; copy it to a local disk", path, strerror(errno));
 	close(fd);
+	*written = status.st_mtim;
 	signal(SIGBUS, explain_bus_error);
 	return (struct cursor){ bytes, status.st_size };
 }
@@ -250,7 +251,8 @@ void recording_open(struct recording *recording, const char *path)
 {
 	const char *problem;
 
-	*recording = (struct recording){ path, map_file(path), .replay.is_mapped = true };
+	*recording = (struct recording){ path, .replay.is_mapped = true };
+	recording->file = map_file(path, &recording->written);
 	problem = parse(recording);
 	if (problem)
 		fail("%s %s", path, problem);

@@ -3,6 +3,8 @@
 #ifndef PMUCTL_ANALYSIS_RECORDING_H
 #define PMUCTL_ANALYSIS_RECORDING_H
 
+#include <time.h>
+
 #include "analysis/provenance.h"
 #include "analysis/replay.h"
 
@@ -10,6 +12,7 @@
 struct recording {
 	const char *path;
 	struct cursor file;
+	struct timespec written;	/* last; or 0 */
 	struct recorded_events events;
 	struct provenance provenance;
 	struct replay replay;
