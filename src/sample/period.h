@@ -6,12 +6,21 @@
 #include <linux/minmax.h>
 #include <linux/types.h>
 
+/* What frequency mode knows of the recent samples. Times are in ns. */
+struct pmuctl_pace {
+	u64 events;
+	u64 elapsed;
+	u64 lag;		/* by how much they are behind the asked rate */
+	bool was_late;
+};
+
 /* begin and due are values of the count, which may wrap. */
 struct pmuctl_period {
 	u64 length;
 	u64 least;
 	u64 begin;
 	u64 due;
+	struct pmuctl_pace pace;
 };
 
 static inline void pmuctl_period_init(struct pmuctl_period *period, u64 length,

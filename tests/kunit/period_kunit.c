@@ -90,6 +90,48 @@ static void a_frequency_settles_within_a_few_samples(struct kunit *test)
 	KUNIT_EXPECT_LE(test, period.length, 3 * 250000);
 }
 
+/* Returns the ns that it took, at so many events in a us. */
+static u64 take_sample(struct pmuctl_period *period, u64 rate, u64 pause)
+{
+	u64 elapsed = period->length * NSEC_PER_USEC / rate + pause;
+
+	pmuctl_period_adapt(period, period->length, elapsed, 250000);
+	return elapsed;
+}
+
+static void a_frequency_follows_a_change_within_a_few_samples(struct kunit *test)
+{
+	static const u64 rates[] = { 10, 300, 600, 1500, 3000, 100000 };
+
+	for (int i = 0; i < ARRAY_SIZE(rates); i++) {
+		struct pmuctl_period period;
+
+		pmuctl_period_init(&period, 1, 1);
+		for (int sample = 0; sample < 100; sample++)
+			take_sample(&period, 1000, 0);
+		for (int sample = 0; sample < 3; sample++)
+			take_sample(&period, rates[i], 0);
+		KUNIT_EXPECT_LE(test, abs_diff(take_sample(&period, rates[i], 0), 250000ULL),
+				250000 / 7);
+	}
+}
+
+/* Bursts of 500,000 events in 0.5 ms, with pauses of 2 ms. */
+static void a_frequency_holds_through_bursts(struct kunit *test)
+{
+	struct pmuctl_period period;
+	u64 events = 0, time = 0;
+
+	pmuctl_period_init(&period, 1, 1);
+	for (int sample = 0; sample < 4000; sample++) {
+		u64 nr_pauses = (events + period.length) / 500000 - events / 500000;
+
+		events += period.length;
+		time += take_sample(&period, 1000, nr_pauses * 2 * NSEC_PER_MSEC);
+	}
+	KUNIT_EXPECT_LE(test, abs_diff(time, (u64)NSEC_PER_SEC), NSEC_PER_SEC / 20);
+}
+
 static void a_frequency_stays_within_bounds(struct kunit *test)
 {
 	struct pmuctl_period period;
@@ -99,6 +141,7 @@ static void a_frequency_stays_within_bounds(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, period.length, 32);
 	pmuctl_period_adapt(&period, U64_MAX, 0, NSEC_PER_SEC);
 	KUNIT_EXPECT_EQ(test, period.length, PMUCTL_MAX_PERIOD);
+	pmuctl_period_init(&period, 1000, 32);
 	pmuctl_period_adapt(&period, BIT_ULL(50), BIT_ULL(48), NSEC_PER_SEC);
 	KUNIT_EXPECT_EQ(test, period.length, 4ULL * NSEC_PER_SEC);
 }
@@ -110,6 +153,8 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_late_or_early_sample_starts_afresh),
 	KUNIT_CASE(weights_add_up_to_the_events),
 	KUNIT_CASE(a_frequency_settles_within_a_few_samples),
+	KUNIT_CASE(a_frequency_follows_a_change_within_a_few_samples),
+	KUNIT_CASE(a_frequency_holds_through_bursts),
 	KUNIT_CASE(a_frequency_stays_within_bounds),
 	{}
 };
