@@ -228,11 +228,11 @@ void cache_add_vdso(struct cache *cache)
 }
 
 /* Counted from the start, they hold for every boot and give no address away. */
-static void keep_symbols(struct cache *cache, const struct build_id *id, const struct table *table,
-			 uint64_t base, const char *what)
+static void keep_symbols(struct cache *cache, const struct build_id *id,
+			 const struct symbols *symbols, uint64_t base, const char *what)
 {
 	size_t size;
-	char *text = listing_format(table, base, &size);
+	char *text = listing_format(symbols, base, &size);
 
 	keep_bytes(cache, id, ENTRY_SYMBOLS, text, size, what);
 	free(text);
@@ -242,8 +242,8 @@ static void keep_symbols(struct cache *cache, const struct build_id *id, const s
 void cache_add_kernel(struct cache *cache, const char *module)
 {
 	struct loaded_module loaded;
-	const struct table *symbols;
-	struct table kernel = {};
+	const struct symbols *symbols;
+	struct symbols kernel = {};
 	struct build_id id;
 
 	if (is_off(cache) || !build_id_of_kernel(&id, module) ||
@@ -253,7 +253,7 @@ void cache_add_kernel(struct cache *cache, const char *module)
 		kallsyms_read_kernel(&cache->kallsyms, &kernel);
 		if (kernel.spans.nr)
 			keep_symbols(cache, &id, &kernel, kernel.spans.spans[0].start, "the kernel");
-		table_clear(&kernel);
+		symbols_free(&kernel);
 	} else if (kallsyms_find_module(module, &loaded) && loaded.base && loaded.id.size) {
 		symbols = kallsyms_read_module(&cache->kallsyms, module, &loaded);
 		if (symbols)

@@ -12,7 +12,7 @@
 
 /* A JIT's map, in the parts that it had grown by each time that we looked. */
 struct jit_map {
-	struct table *parts;
+	struct symbols *parts;
 	size_t nr;
 	uint64_t offset;	/* of what is unread */
 	uint64_t size;
@@ -26,7 +26,7 @@ struct known_object {
 	bool complained;
 	bool has_symbols;	/* we have tried to load them */
 	bool has_lines;		/* likewise */
-	struct table table;
+	struct symbols symbols;
 	struct jit_map jit_map;
 	struct lines *lines;
 	char key[];

@@ -77,11 +77,11 @@ static int open_map(struct names *names, struct known_object *known)
 
 static void read_part(struct jit_map *map, int fd, uint64_t size)
 {
-	struct table part = { .latest_wins = true };
+	struct symbols part = { .latest_wins = true };
 
 	map->offset = listing_read(&part, fd, map->offset, size);
 	map->size = size;
-	table_finish(&part);
+	symbols_finish(&part);
 	map->parts = grow(map->parts, map->nr, sizeof(*map->parts));
 	map->parts[map->nr++] = part;
 }
@@ -144,13 +144,13 @@ const struct function *jit_find_function(struct names *names, struct known_objec
 	known->has_symbols = true;
 
 	for (size_t i = known->jit_map.nr; !function && i--;)
-		function = table_find(&known->jit_map.parts[i], address);
+		function = symbols_find(&known->jit_map.parts[i], address);
 	return function;
 }
 
 void jit_free(struct jit_map *map)
 {
 	for (size_t i = 0; i < map->nr; i++)
-		table_clear(&map->parts[i]);
+		symbols_free(&map->parts[i]);
 	free(map->parts);
 }

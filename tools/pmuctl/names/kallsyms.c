@@ -14,7 +14,7 @@
 
 struct module {
 	struct loaded_module loaded;
-	struct table table;
+	struct symbols symbols;
 	char name[];
 };
 
@@ -54,26 +54,26 @@ static bool is_code(const struct line *line)
  * There are no sizes, so a function ends where the next symbol starts. The last of all gets the
  * rest of its page and one more, which at worst is the gap that follows a module's code.
  */
-static void finish(struct table *table)
+static void finish(struct symbols *symbols)
 {
 	struct span *last;
 
-	table_finish(table);
-	for (size_t i = table->spans.nr; i--;) {
-		last = &table->spans.spans[i];
-		if (last->start != table->spans.spans[table->spans.nr - 1].start)
+	symbols_finish(symbols);
+	for (size_t i = symbols->spans.nr; i--;) {
+		last = &symbols->spans.spans[i];
+		if (last->start != symbols->spans.spans[symbols->spans.nr - 1].start)
 			break;
 		last->end = MIN(last->end, MAX(last->start, roundup(last->start + PAGE, PAGE)));
 	}
 }
 
-static void add_line(struct table *table, const struct line *line, uint64_t end)
+static void add_line(struct symbols *symbols, const struct line *line, uint64_t end)
 {
 	if (is_code(line))
-		table_add_sizeless(table, line->address, end - line->address, SYMBOL_GLOBAL,
-				   line->name);
+		symbols_add_sizeless(symbols, line->address, end - line->address, SYMBOL_GLOBAL,
+				     line->name);
 	else
-		table_add(table, line->address, 0, SYMBOL_BOUNDARY, line->name);
+		symbols_add(symbols, line->address, 0, SYMBOL_BOUNDARY, line->name);
 }
 
 static void add_to_module(struct pool *modules, const struct line *line)
@@ -81,11 +81,11 @@ static void add_to_module(struct pool *modules, const struct line *line)
 	struct module *module = pool_find(modules, line->module, strlen(line->module) + 1);
 
 	if (module && line->address - module->loaded.base < module->loaded.size)
-		add_line(&module->table, line, module->loaded.base + module->loaded.size);
+		add_line(&module->symbols, line, module->loaded.base + module->loaded.size);
 }
 
 /* Either of kernel and modules may be NULL. It closes the file. */
-static void read_lines(FILE *file, struct table *kernel, struct pool *modules)
+static void read_lines(FILE *file, struct symbols *kernel, struct pool *modules)
 {
 	char buffer[BUFFER_SIZE], text[1024];
 	bool after_code = false;
@@ -109,10 +109,10 @@ static void read_lines(FILE *file, struct table *kernel, struct pool *modules)
 	fclose(file);
 }
 
-void kallsyms_read_file(struct table *table, int fd)
+void kallsyms_read_file(struct symbols *symbols, int fd)
 {
-	read_lines(fdopen(dup(fd), "r"), table, NULL);
-	finish(table);
+	read_lines(fdopen(dup(fd), "r"), symbols, NULL);
+	finish(symbols);
 }
 
 /* "name size users dependents state address". One that is not yet live has code elsewhere too. */
@@ -164,15 +164,15 @@ static void list_modules(struct pool *modules)
 	fclose(file);
 }
 
-void kallsyms_read_kernel(struct kallsyms *kallsyms, struct table *table)
+void kallsyms_read_kernel(struct kallsyms *kallsyms, struct symbols *symbols)
 {
 	kallsyms_free(kallsyms);
 	list_modules(&kallsyms->modules);
-	read_lines(fopen("/proc/kallsyms", "re"), table, &kallsyms->modules);
-	if (table)
-		finish(table);
+	read_lines(fopen("/proc/kallsyms", "re"), symbols, &kallsyms->modules);
+	if (symbols)
+		finish(symbols);
 	for (size_t i = 0; i < kallsyms->modules.nr; i++)
-		finish(&((struct module *)kallsyms->modules.items[i])->table);
+		finish(&((struct module *)kallsyms->modules.items[i])->symbols);
 }
 
 static bool is_same(const struct loaded_module *a, const struct loaded_module *b)
@@ -180,8 +180,8 @@ static bool is_same(const struct loaded_module *a, const struct loaded_module *b
 	return a->base == b->base && a->size == b->size && !memcmp(&a->id, &b->id, sizeof(a->id));
 }
 
-const struct table *kallsyms_read_module(struct kallsyms *kallsyms, const char *name,
-					 const struct loaded_module *module)
+const struct symbols *kallsyms_read_module(struct kallsyms *kallsyms, const char *name,
+					   const struct loaded_module *module)
 {
 	struct module *known = pool_find(&kallsyms->modules, name, strlen(name) + 1);
 	struct loaded_module now;
@@ -194,12 +194,12 @@ const struct table *kallsyms_read_module(struct kallsyms *kallsyms, const char *
 		    !kallsyms_find_module(name, &now) || !is_same(&now, module))
 			return NULL;
 	}
-	return known->table.spans.nr ? &known->table : NULL;
+	return known->symbols.spans.nr ? &known->symbols : NULL;
 }
 
 void kallsyms_free(struct kallsyms *kallsyms)
 {
 	for (size_t i = 0; i < kallsyms->modules.nr; i++)
-		table_clear(&((struct module *)kallsyms->modules.items[i])->table);
+		symbols_free(&((struct module *)kallsyms->modules.items[i])->symbols);
 	pool_free(&kallsyms->modules);
 }

@@ -3,7 +3,7 @@
 #ifndef PMUCTL_NAMES_KALLSYMS_H
 #define PMUCTL_NAMES_KALLSYMS_H
 
-#include "names/table.h"
+#include "names/symbols.h"
 #include "util/pool.h"
 
 /* Where a module is, and which build of it. */
@@ -19,12 +19,12 @@ struct kallsyms {
 };
 
 /* The kernel's own symbols from a file in that format; none if its addresses are hidden. */
-void kallsyms_read_file(struct table *table, int fd);
-void kallsyms_read_kernel(struct kallsyms *kallsyms, struct table *table);
+void kallsyms_read_file(struct symbols *symbols, int fd);
+void kallsyms_read_kernel(struct kallsyms *kallsyms, struct symbols *symbols);
 bool kallsyms_find_module(const char *name, struct loaded_module *module);
-/* NULL if it is no longer there, or has no symbols. The table lasts until the next call. */
-const struct table *kallsyms_read_module(struct kallsyms *kallsyms, const char *name,
-					 const struct loaded_module *module);
+/* NULL if it is no longer there, or has no symbols. They last until the next call. */
+const struct symbols *kallsyms_read_module(struct kallsyms *kallsyms, const char *name,
+					   const struct loaded_module *module);
 void kallsyms_free(struct kallsyms *kallsyms);
 
 #endif

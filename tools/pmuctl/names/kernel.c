@@ -78,8 +78,8 @@ bool kernel_load_cached(struct names *names, struct known_object *known)
 
 	if (fd < 0)
 		return false;
-	listing_read(&known->table, fd, 0, UINT64_MAX);
-	table_finish(&known->table);
+	listing_read(&known->symbols, fd, 0, UINT64_MAX);
+	symbols_finish(&known->symbols);
 	close(fd);
 	return true;
 }
@@ -88,13 +88,13 @@ bool kernel_load_cached(struct names *names, struct known_object *known)
 static bool move_to_anchor(struct known_object *known)
 {
 	const struct origin *origin = &known->object.origin;
-	const struct span *anchor = table_find_name(&known->table, origin->anchor);
+	const struct span *anchor = symbols_find_name(&known->symbols, origin->anchor);
 
 	if (!anchor || (!origin->build_id.size && anchor->start != origin->base)) {
-		table_clear(&known->table);
+		symbols_free(&known->symbols);
 		return false;
 	}
-	table_shift(&known->table, origin->base - anchor->start);
+	symbols_shift(&known->symbols, origin->base - anchor->start);
 	return true;
 }
 
@@ -108,8 +108,8 @@ static const char *load_running(struct names *names, struct known_object *known)
 	if (recorded->size ? !build_id_equal(recorded, &running) :
 			     !names->same_arch || !names->same_release)
 		return OTHER_KERNEL;
-	kallsyms_read_kernel(&names->kallsyms, &known->table);
-	if (!known->table.spans.nr)
+	kallsyms_read_kernel(&names->kallsyms, &known->symbols);
+	if (!known->symbols.spans.nr)
 		return KALLSYMS_HIDDEN;
 	if (move_to_anchor(known))
 		return NULL;
@@ -123,7 +123,7 @@ static bool load_perfs(struct known_object *known)
 
 	if (fd < 0)
 		return false;
-	kallsyms_read_file(&known->table, fd);
+	kallsyms_read_file(&known->symbols, fd);
 	close(fd);
 	return move_to_anchor(known);
 }
@@ -136,7 +136,7 @@ static bool load_image(struct names *names, struct known_object *known)
 
 	if (fd < 0)
 		return false;
-	symtab_load_kernel(&known->table, elf, shift);
+	symtab_load_kernel(&known->symbols, elf, shift);
 	elf_end(elf);
 	close(fd);
 	return true;

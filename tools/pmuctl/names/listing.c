@@ -47,7 +47,7 @@ bool listing_take_number(char **text, uint64_t *number)
 	return at > digits && *text > at;
 }
 
-static void add_line(struct table *table, char *line, char *end)
+static void add_line(struct symbols *symbols, char *line, char *end)
 {
 	uint64_t start, size;
 
@@ -57,10 +57,10 @@ static void add_line(struct table *table, char *line, char *end)
 	line = skip_blanks(line);
 	if (listing_take_number(&line, &start) && listing_take_number(&line, &size) && *line &&
 	    size <= UINT64_MAX - start)
-		table_add(table, start, size, SYMBOL_GLOBAL, line);
+		symbols_add(symbols, start, size, SYMBOL_GLOBAL, line);
 }
 
-uint64_t listing_read(struct table *table, int fd, uint64_t offset, uint64_t limit)
+uint64_t listing_read(struct symbols *symbols, int fd, uint64_t offset, uint64_t limit)
 {
 	char *block = allocate(1, BLOCK_SIZE + 1);
 	bool overlong = false;
@@ -74,12 +74,12 @@ uint64_t listing_read(struct table *table, int fd, uint64_t offset, uint64_t lim
 			break;
 		for (; (end = memchr(line, '\n', block + got - line)); line = end + 1) {
 			if (!overlong)
-				add_line(table, line, end);
+				add_line(symbols, line, end);
 			overlong = false;
 		}
 		if (got < BLOCK_SIZE) {
 			if (!overlong)
-				add_line(table, line, block + got);
+				add_line(symbols, line, block + got);
 			offset += line - block;
 			break;
 		}
@@ -90,16 +90,16 @@ uint64_t listing_read(struct table *table, int fd, uint64_t offset, uint64_t lim
 	return offset;
 }
 
-char *listing_format(const struct table *table, uint64_t base, size_t *size)
+char *listing_format(const struct symbols *symbols, uint64_t base, size_t *size)
 {
 	char *text = NULL;
 	FILE *stream = check_memory(open_memstream(&text, size));
 
-	for (size_t i = 0; i < table->spans.nr; i++) {
-		const struct span *span = &table->spans.spans[i];
+	for (size_t i = 0; i < symbols->spans.nr; i++) {
+		const struct span *span = &symbols->spans.spans[i];
 
 		fprintf(stream, "%" PRIx64 " %" PRIx64 " %s\n", span->start - base,
-			span->end - span->start, table_name(table, span));
+			span->end - span->start, symbols_name(symbols, span));
 	}
 	return check_memory(fclose(stream) ? NULL : text);
 }

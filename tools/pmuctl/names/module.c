@@ -16,7 +16,7 @@ static const char *load_running(struct names *names, struct known_object *known,
 {
 	const struct origin *origin = &known->object.origin;
 	struct loaded_module loaded;
-	const struct table *symbols;
+	const struct symbols *symbols;
 
 	if (!kallsyms_find_module(name, &loaded))
 		return UNLOADED;
@@ -34,10 +34,10 @@ static const char *load_running(struct names *names, struct known_object *known,
 	for (size_t i = 0; i < symbols->spans.nr; i++) {
 		const struct span *span = &symbols->spans.spans[i];
 
-		table_add(&known->table, span->start - loaded.base + origin->base,
-			  span->end - span->start, SYMBOL_GLOBAL, table_name(symbols, span));
+		symbols_add(&known->symbols, span->start - loaded.base + origin->base,
+			    span->end - span->start, SYMBOL_GLOBAL, symbols_name(symbols, span));
 	}
-	table_finish(&known->table);
+	symbols_finish(&known->symbols);
 	return NULL;
 }
 
@@ -52,10 +52,10 @@ static bool try_file(struct known_object *known, int fd)
 
 	build_id_set(&id, bytes, size > 0 ? size : 0);
 	if (build_id_equal(&id, &origin->build_id))
-		symtab_load_module(&known->table, elf, origin->base);
+		symtab_load_module(&known->symbols, elf, origin->base);
 	elf_end(elf);
 	close_if_open(fd);
-	return known->table.spans.nr;
+	return known->symbols.spans.nr;
 }
 
 static bool load_file(struct names *names, struct known_object *known)
@@ -81,7 +81,7 @@ void module_load_symbols(struct names *names, struct known_object *known)
 		return;
 	}
 	if (kernel_load_cached(names, known)) {
-		table_shift(&known->table, known->object.origin.base);
+		symbols_shift(&known->symbols, known->object.origin.base);
 		return;
 	}
 	name = format_string("%.*s", (int)strcspn(shown + 1, "]"), shown + 1);

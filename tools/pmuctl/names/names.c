@@ -167,7 +167,7 @@ static void load_program_symbols(struct names *names, struct known_object *known
 	if (elf) {
 		detailed = open_detailed(names, known, program, DETAIL_SYMBOLS);
 		detailed_elf = image_open(detailed);
-		symtab_load_program(&known->table, elf, detailed_elf);
+		symtab_load_program(&known->symbols, elf, detailed_elf);
 		elf_end(detailed_elf);
 		close_if_open(detailed);
 	}
@@ -187,13 +187,13 @@ static void load_symbols(struct names *names, struct known_object *known)
 		module_load_symbols(names, known);
 		break;
 	case OBJECT_KERNEL_JIT:
-		table_add(&known->table, origin->base, UINT64_MAX, SYMBOL_GLOBAL, origin->path);
-		table_finish(&known->table);
+		symbols_add(&known->symbols, origin->base, UINT64_MAX, SYMBOL_GLOBAL, origin->path);
+		symbols_finish(&known->symbols);
 		break;
 	default:
 		load_program_symbols(names, known);
 	}
-	known->table.demangles = !names->options.mangled;
+	known->symbols.demangles = !names->options.mangled;
 	known->has_symbols = true;
 }
 
@@ -206,7 +206,7 @@ const struct function *names_find_function(struct names *names, struct object *o
 		return jit_find_function(names, known, place);
 	if (!known->has_symbols)
 		load_symbols(names, known);
-	return table_find(&known->table, place);
+	return symbols_find(&known->symbols, place);
 }
 
 int names_open_program(struct names *names, struct object *object)
@@ -303,7 +303,7 @@ void names_close(struct names *names)
 	for (size_t i = 0; i < names->objects.nr; i++) {
 		struct known_object *known = names->objects.items[i];
 
-		table_clear(&known->table);
+		symbols_free(&known->symbols);
 		jit_free(&known->jit_map);
 		lines_close(known->lines);
 	}

@@ -18,8 +18,8 @@ struct entry {
 };
 
 struct plt {
-	struct table *table;
-	struct table *resolvers;
+	struct symbols *symbols;
+	struct symbols *resolvers;
 	const struct layout *layout;
 	Elf *elf;
 	unsigned int machine;
@@ -98,13 +98,13 @@ static char *name_indirect(const struct plt *plt, const GElf_Rela *relocation)
 	}
 	if (layout_find_place(plt->layout, plt->machine == EM_ARM ? address & ~1ULL : address,
 			      &place))
-		resolver = table_find(plt->resolvers, place);
+		resolver = symbols_find(plt->resolvers, place);
 	if (!resolver)
 		return format_string("*ABS*+%#" PRIx64 "@plt", address);
 	return format_string("%.*s@plt", (int)strcspn(resolver->name, "@"), resolver->name);
 }
 
-static char *name_target(const struct plt *plt, Elf_Scn *symbols, const GElf_Rela *relocation)
+static char *name_target(const struct plt *plt, Elf_Scn *dynsym, const GElf_Rela *relocation)
 {
 	int number = (int)GELF_R_SYM(relocation->r_info);
 	const char *name;
@@ -113,26 +113,26 @@ static char *name_target(const struct plt *plt, Elf_Scn *symbols, const GElf_Rel
 
 	if (!number)
 		return name_indirect(plt, relocation);
-	if (!gelf_getshdr(symbols, &header) ||
-	    !gelf_getsym(elf_getdata(symbols, NULL), number, &symbol))
+	if (!gelf_getshdr(dynsym, &header) ||
+	    !gelf_getsym(elf_getdata(dynsym, NULL), number, &symbol))
 		return NULL;
 	name = elf_strptr(plt->elf, header.sh_link, symbol.st_name);
 	return name && *name ? format_string("%s@plt", name) : NULL;
 }
 
 /* Returns how many entries it has named. */
-static size_t name_entries(struct plt *plt, Elf_Scn *relocations, Elf_Scn *symbols)
+static size_t name_entries(struct plt *plt, Elf_Scn *relocations, Elf_Scn *dynsym)
 {
 	GElf_Rela relocation;
 	size_t nr = 0;
 
 	for (uint64_t i = 0; read_relocation(relocations, i, &relocation); i++) {
 		const struct span *slot = spans_find_inner(&plt->slots, relocation.r_offset);
-		char *name = slot ? name_target(plt, symbols, &relocation) : NULL;
+		char *name = slot ? name_target(plt, dynsym, &relocation) : NULL;
 
 		for (; name && slot; slot = spans_find_outer(slot, relocation.r_offset), nr++)
-			table_add(plt->table, plt->entries[slot->item].place,
-				  plt->entries[slot->item].size, SYMBOL_GLOBAL, name);
+			symbols_add(plt->symbols, plt->entries[slot->item].place,
+				    plt->entries[slot->item].size, SYMBOL_GLOBAL, name);
 		free(name);
 	}
 	return nr;
@@ -154,10 +154,10 @@ static void read_relocations(struct plt *plt)
 	}
 }
 
-void plt_add_entries(struct table *table, Elf *program, const struct layout *layout,
-		     struct table *resolvers)
+void plt_add_entries(struct symbols *symbols, Elf *program, const struct layout *layout,
+		     struct symbols *resolvers)
 {
-	struct plt plt = { table, resolvers, layout, program };
+	struct plt plt = { symbols, resolvers, layout, program };
 	GElf_Shdr header;
 	GElf_Ehdr file;
 

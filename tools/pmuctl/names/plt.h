@@ -3,10 +3,10 @@
 #define PMUCTL_NAMES_PLT_H
 
 #include "names/image.h"
-#include "names/table.h"
+#include "names/symbols.h"
 
 /* Adds each entry as NAME@plt. resolvers has the program's indirect functions, by place. */
-void plt_add_entries(struct table *table, struct Elf *program, const struct layout *layout,
-		     struct table *resolvers);
+void plt_add_entries(struct symbols *symbols, struct Elf *program, const struct layout *layout,
+		     struct symbols *resolvers);
 
 #endif

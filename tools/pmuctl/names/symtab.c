@@ -7,8 +7,8 @@
 #include "names/symtab.h"
 
 struct loader {
-	struct table *table;
-	struct table resolvers;		/* the indirect functions, which the PLT may call */
+	struct symbols *symbols;
+	struct symbols resolvers;		/* the indirect functions, which the PLT may call */
 	Elf *program;
 	struct layout program_layout;
 	/* Of the file that is being read. */
@@ -116,17 +116,18 @@ static void add_symbol(struct loader *loader, const GElf_Sym *symbol, Elf_Scn *s
 
 	/* A PLT entry is best known by the name that is exported, even if that is weak. */
 	if (type == STT_GNU_IFUNC)
-		table_add(&loader->resolvers, place, 1,
-			  kind_of(symbol) == SYMBOL_LOCAL ? SYMBOL_LOCAL : SYMBOL_GLOBAL, name);
+		symbols_add(&loader->resolvers, place, 1,
+			    kind_of(symbol) == SYMBOL_LOCAL ? SYMBOL_LOCAL : SYMBOL_GLOBAL, name);
 	if (type == STT_OBJECT)
-		table_add(loader->table, place, 0, SYMBOL_BOUNDARY, name);
+		symbols_add(loader->symbols, place, 0, SYMBOL_BOUNDARY, name);
 	else if (!is_function && type != STT_NOTYPE)
 		return;
 	else if (symbol->st_size)
-		table_add(loader->table, place, MIN(symbol->st_size, rest), kind_of(symbol), name);
+		symbols_add(loader->symbols, place, MIN(symbol->st_size, rest), kind_of(symbol),
+			    name);
 	else
-		table_add_sizeless(loader->table, place, limit_size(loader, place, rest),
-				   kind_of(symbol), name);
+		symbols_add_sizeless(loader->symbols, place, limit_size(loader, place, rest),
+				     kind_of(symbol), name);
 }
 
 /* Returns whether the file has such a table. */
@@ -153,9 +154,9 @@ static bool add_symbols(struct loader *loader, Elf *elf, unsigned int type)
 	return true;
 }
 
-void symtab_load_program(struct table *table, Elf *program, Elf *detailed)
+void symtab_load_program(struct symbols *symbols, Elf *program, Elf *detailed)
 {
-	struct loader loader = { .table = table, .program = program };
+	struct loader loader = { .symbols = symbols, .program = program };
 
 	layout_of_program(&loader.program_layout, program, program);
 	if (!add_symbols(&loader, detailed, SHT_SYMTAB) &&
@@ -167,29 +168,30 @@ void symtab_load_program(struct table *table, Elf *program, Elf *detailed)
 	}
 	add_symbols(&loader, program, SHT_DYNSYM);
 
-	table_finish(&loader.resolvers);
-	plt_add_entries(table, program, &loader.program_layout, &loader.resolvers);
-	table_finish(table);
-	table_clear(&loader.resolvers);
+	symbols_finish(&loader.resolvers);
+	plt_add_entries(symbols, program, &loader.program_layout, &loader.resolvers);
+	symbols_finish(symbols);
+	symbols_free(&loader.resolvers);
 	free(loader.program_layout.segments);
 }
 
-static void load_by_address(struct table *table, Elf *elf, Elf_Scn *only_section, uint64_t shift)
+static void load_by_address(struct symbols *symbols, Elf *elf, Elf_Scn *only_section,
+			    uint64_t shift)
 {
-	struct loader loader = { .table = table, .only_section = only_section };
+	struct loader loader = { .symbols = symbols, .only_section = only_section };
 
 	add_symbols(&loader, elf, SHT_SYMTAB);
-	table_finish(table);
-	table_shift(table, shift);
-	table_clear(&loader.resolvers);
+	symbols_finish(symbols);
+	symbols_shift(symbols, shift);
+	symbols_free(&loader.resolvers);
 }
 
-void symtab_load_kernel(struct table *table, Elf *vmlinux, uint64_t shift)
+void symtab_load_kernel(struct symbols *symbols, Elf *vmlinux, uint64_t shift)
 {
-	load_by_address(table, vmlinux, NULL, shift);
+	load_by_address(symbols, vmlinux, NULL, shift);
 }
 
-void symtab_load_module(struct table *table, Elf *module, uint64_t base)
+void symtab_load_module(struct symbols *symbols, Elf *module, uint64_t base)
 {
 	GElf_Shdr header;
 
@@ -199,7 +201,7 @@ void symtab_load_module(struct table *table, Elf *module, uint64_t base)
 		if (!(header.sh_flags & SHF_EXECINSTR) || !header.sh_size)
 			continue;
 		if (!strcmp(name, ".text") && !header.sh_addr)
-			load_by_address(table, module, section, base);
+			load_by_address(symbols, module, section, base);
 		return;
 	}
 }

@@ -4,14 +4,14 @@
 #define PMUCTL_NAMES_SYMTAB_H
 
 #include "names/image.h"
-#include "names/table.h"
+#include "names/symbols.h"
 
 /* By offset, with the PLT. detailed is a file of the same build with more symbols, or NULL. */
-void symtab_load_program(struct table *table, struct Elf *program, struct Elf *detailed);
+void symtab_load_program(struct symbols *symbols, struct Elf *program, struct Elf *detailed);
 /* By address, plus the shift. */
-void symtab_load_kernel(struct table *table, struct Elf *vmlinux, uint64_t shift);
+void symtab_load_kernel(struct symbols *symbols, struct Elf *vmlinux, uint64_t shift);
 /* Only the first section of code, which lies at the base; the kernel alone knows the rest. */
-void symtab_load_module(struct table *table, struct Elf *module, uint64_t base);
+void symtab_load_module(struct symbols *symbols, struct Elf *module, uint64_t base);
 bool symtab_find_address(Elf *elf, const char *name, uint64_t *address);
 
 #endif

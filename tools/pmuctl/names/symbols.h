@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The symbols of one object. */
-#ifndef PMUCTL_NAMES_TABLE_H
-#define PMUCTL_NAMES_TABLE_H
+#ifndef PMUCTL_NAMES_SYMBOLS_H
+#define PMUCTL_NAMES_SYMBOLS_H
 
 #include "names/names.h"
 #include "names/spans.h"
@@ -17,7 +17,7 @@ enum symbol_kind {
 };
 
 /* Zero it, add symbols, finish it, and then search it. */
-struct table {
+struct symbols {
 	bool demangles;
 	bool latest_wins;	/* where symbols overlap; else the innermost does */
 	struct spans spans;	/* an item is an offset in text */
@@ -27,20 +27,20 @@ struct table {
 	struct index shown;	/* what searches have returned */
 };
 
-void table_add(struct table *table, uint64_t start, uint64_t size, enum symbol_kind kind,
-	       const char *name);
+void symbols_add(struct symbols *symbols, uint64_t start, uint64_t size, enum symbol_kind kind,
+		 const char *name);
 /* It will end where the next symbol starts, but have no more than this size. */
-void table_add_sizeless(struct table *table, uint64_t start, uint64_t size, enum symbol_kind kind,
-			const char *name);
-void table_finish(struct table *table);
+void symbols_add_sizeless(struct symbols *symbols, uint64_t start, uint64_t size,
+			  enum symbol_kind kind, const char *name);
+void symbols_finish(struct symbols *symbols);
 
-/* For a finished table. Boundaries, and sizeless symbols that lost to an alias, are empty. */
-const char *table_name(const struct table *table, const struct span *span);
-const struct span *table_find_name(const struct table *table, const char *name);
+/* Once they are finished. Boundaries, and sizeless symbols that lost to an alias, are empty. */
+const char *symbols_name(const struct symbols *symbols, const struct span *span);
+const struct span *symbols_find_name(const struct symbols *symbols, const char *name);
 /* Before any search by place. */
-void table_shift(struct table *table, uint64_t shift);
-const struct function *table_find(struct table *table, uint64_t place);
+void symbols_shift(struct symbols *symbols, uint64_t shift);
+const struct function *symbols_find(struct symbols *symbols, uint64_t place);
 /* Leaves it zeroed. */
-void table_clear(struct table *table);
+void symbols_free(struct symbols *symbols);
 
 #endif
