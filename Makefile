@@ -22,8 +22,17 @@ demo:
 test:
 	@tests/run $(T)
 
+# It keeps its corpus in build/fuzz, and goes on from there.
+FUZZ_SECONDS ?= 600
+fuzz:
+	@tests/setup all
+	@tests/fuzz/run build/fuzz -max_total_time=$(FUZZ_SECONDS)
+
+bench-report:
+	@tests/bench/report
+
 clean:
 	$(RM) -r build
 	if test -d '$(KDIR)'; then $(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; fi
 
-.PHONY: all module tools demo test clean
+.PHONY: all module tools demo test fuzz bench-report clean
