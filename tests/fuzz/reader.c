@@ -4,10 +4,12 @@
 
 #include "analysis/caveats.h"
 #include "output/changes.h"
+#include "output/flamegraph.h"
 #include "output/folded.h"
 #include "output/header.h"
 #include "output/shares.h"
 #include "output/shares_json.h"
+#include "output/sideband.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -33,6 +35,26 @@ static void show_event(FILE *out, const struct event_profile *event, size_t vari
 	comparison_free(&comparison);
 }
 
+static void print_record(const struct record *record, void *context)
+{
+	struct sample_printer *printer = context;
+
+	machine_apply(printer->machine, record);
+	if (record->header.type == PERF_RECORD_SAMPLE)
+		samples_print(printer, record);
+	else
+		sideband_print(printer, record, SIDEBAND_TASKS | SIDEBAND_MAPS | SIDEBAND_LOSSES);
+}
+
+static void show_samples(FILE *out, struct profile *profile)
+{
+	struct sample_printer *printer =
+		samples_open(out, &profile->machine, profile->options, &(struct sample_format){});
+
+	replay_run(&profile->machine.recording->replay, print_record, printer);
+	samples_close(printer);
+}
+
 static void show(FILE *out, const struct recording *recording, size_t variant)
 {
 	/* A recording's paths lead only to the programs that were made for it. */
@@ -47,6 +69,8 @@ static void show(FILE *out, const struct recording *recording, size_t variant)
 	caveats_of_profile(&caveats, &profile);
 	for (size_t i = 0; i < profile.nr_events; i++)
 		show_event(out, &profile.events[i], variant);
+	flamegraph_write(out, &profile, recording->path, &caveats);
+	show_samples(out, &profile);
 	words_free(&caveats);
 	profile_free(&profile);
 }

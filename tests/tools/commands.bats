@@ -15,7 +15,7 @@ refuses() {
 }
 
 @test "every command has help" {
-	for command in info list stat record report; do
+	for command in info list stat record report diff script top; do
 		run -0 pmuctl --help
 		[[ $output == *"  $command "* ]]
 		run -0 pmuctl "$command" --help

@@ -22,7 +22,8 @@ static inline struct cursor cursor_split(struct cursor *cursor, uint64_t size)
 		*cursor = (struct cursor){ cursor->at, 0, true };
 		return *cursor;
 	}
-	cursor->at += size;
+	if (size)	/* an empty one may be NULL */
+		cursor->at += size;
 	cursor->left -= size;
 	return part;
 }
@@ -56,7 +57,7 @@ static inline uint64_t cursor_u64(struct cursor *cursor)
 /* The string at the cursor, or NULL if it does not end in time. */
 static inline const char *cursor_string(const struct cursor *cursor)
 {
-	return memchr(cursor->at, '\0', cursor->left) ? cursor->at : NULL;
+	return cursor->left && memchr(cursor->at, '\0', cursor->left) ? cursor->at : NULL;
 }
 
 #endif
