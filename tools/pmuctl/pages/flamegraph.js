@@ -22,8 +22,7 @@ function show() {
 function showZoom(box) {
 	zoom = box;
 	show();
-	graph.reveal(tree.level[box]);
-	graph.followScroll();
+	graph.scrollTo(tree.level[box]);
 }
 
 function zoomTo(box) {

@@ -150,7 +150,13 @@ class Graph {
 		const [lowest, highest] = this.rowsInSight();
 
 		if (level <= lowest || level >= highest - 1)
-			this.viewport.scrollTop = this.viewport.clientHeight / 3 - level * ROW_HEIGHT;
+			this.scrollTo(level);
+	}
+
+	// Leaves most of the room to what the level calls.
+	scrollTo(level) {
+		this.viewport.scrollTop = this.viewport.clientHeight / 8 - level * ROW_HEIGHT;
+		this.followScroll();
 	}
 
 	// The piece that an arrow key leads to, if any.
