@@ -21,6 +21,7 @@ static const struct {
 	{ "report", report_main, "show where a recording's events went" },
 	{ "diff", diff_main, "show what changed between two recordings" },
 	{ "script", script_main, "print a recording's samples in time order" },
+	{ "top", top_main, "show where events are going now" },
 };
 
 static void print_usage(FILE *file)

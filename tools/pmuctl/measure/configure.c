@@ -93,6 +93,9 @@ static char *explain(const struct session *session, const struct pmuctl_refusal 
 	}
 	if (refusal->reason == PMUCTL_REASON_CPUS_DENIED && cgroups_are_chosen(&session->cgroups))
 		return format_string("no permission to measure cgroups; " AS_ROOT);
+	if (refusal->reason == PMUCTL_REASON_CPUS_DENIED && session->takes_no_command)
+		return format_string("%s; name a process with -p, or " AS_ROOT,
+				     pmuctl_reason_text(refusal->reason));
 	if (refusal->index == PMUCTL_NO_INDEX)
 		return refusal_explain(refusal, NULL);
 

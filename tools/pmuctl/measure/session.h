@@ -18,6 +18,7 @@ struct session {
 	struct cgroups cgroups;
 	uint32_t rotation_us;	/* or 0 */
 	bool by_affinity;
+	bool takes_no_command;
 
 	struct device device;
 	struct workload workload;
