@@ -321,6 +321,11 @@ enum pmuctl_target {
 #define PMUCTL_CONFIG_NO_USER_CHAIN (1U << 3)
 /* poll also gives POLLIN while an MMAP2 is unread, so that its file can be opened in time. */
 #define PMUCTL_CONFIG_WAKE_ON_MAP (1U << 4)
+/*
+ * Side-band has private, read-only mappings of files too, marked with
+ * PERF_RECORD_MISC_MMAP_DATA. perf finds unwind tables only through those.
+ */
+#define PMUCTL_CONFIG_READ_ONLY_MAPS (1U << 5)
 
 /* What a sample holds. The values and the layout are those of PERF_SAMPLE_*. */
 #define PMUCTL_SAMPLE_IP	(1ULL << 0)

@@ -18,7 +18,7 @@
 
 #define KNOWN_FLAGS	(PMUCTL_CONFIG_CHECK | PMUCTL_CONFIG_SIDEBAND | \
 			 PMUCTL_CONFIG_PARK_WATCHDOG | PMUCTL_CONFIG_NO_USER_CHAIN | \
-			 PMUCTL_CONFIG_WAKE_ON_MAP)
+			 PMUCTL_CONFIG_WAKE_ON_MAP | PMUCTL_CONFIG_READ_ONLY_MAPS)
 
 struct workqueue_struct *pmuctl_workqueue;
 
@@ -202,6 +202,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 
 	monitor->sideband = config->flags & PMUCTL_CONFIG_SIDEBAND;
 	monitor->wakes_on_map = config->flags & PMUCTL_CONFIG_WAKE_ON_MAP;
+	monitor->wants_read_only_maps = config->flags & PMUCTL_CONFIG_READ_ONLY_MAPS;
 	err = get_hooks(monitor, &config->refusal);
 	if (err)
 		goto release;

@@ -22,6 +22,7 @@ struct pmuctl_monitor {
 	struct pmuctl_format format;
 	bool sideband;
 	bool wakes_on_map;
+	bool wants_read_only_maps;
 	unsigned long hooks;
 	unsigned long charged_pages;
 

@@ -82,9 +82,18 @@ void pmuctl_sideband_remove(struct pmuctl_monitor *monitor)
 		list_del(&monitor->modules_node);
 }
 
+static bool wants(const struct pmuctl_monitor *monitor, const struct pmuctl_note *note)
+{
+	return note->type != PERF_RECORD_MMAP2 || !(note->misc & PERF_RECORD_MISC_MMAP_DATA) ||
+	       monitor->wants_read_only_maps;
+}
+
 static void tell(struct pmuctl_monitor *monitor, struct news *news)
 {
 	struct pmuctl_site *site;
+
+	if (!wants(monitor, &news->note))
+		return;
 
 	guard(pmuctl_section)();
 	site = monitor->sites[smp_processor_id()];
@@ -118,15 +127,20 @@ static bool is_listening(const struct pmuctl_member *member)
 	       pmuctl_access_survives_exec(&monitor->opener);
 }
 
-static bool has_listeners(struct task_struct *task)
+static bool has_listeners(const struct pmuctl_note *note)
 {
+	struct pmuctl_monitor *monitor;
 	struct pmuctl_member *member;
 
-	pmuctl_for_each_member(member, task) {
-		if (is_listening(member))
+	pmuctl_for_each_member(member, note->task) {
+		if (is_listening(member) && wants(member->monitor, note))
 			return true;
 	}
-	return !list_empty(&cpu_monitors);
+	list_for_each_entry_rcu(monitor, &cpu_monitors, sideband_node) {
+		if (wants(monitor, note))
+			return true;
+	}
+	return false;
 }
 
 static void broadcast(struct news *news)
@@ -205,26 +219,33 @@ static const char *describe_memory(struct vm_area_struct *vma)
 	return vma_is_initial_stack(vma) ? "[stack]" : "//anon";
 }
 
+static bool is_read_only_file(const struct vm_area_struct *vma)
+{
+	return vma->vm_file && (vma->vm_flags & (VM_ACCESS_FLAGS | VM_MAYSHARE)) == VM_READ;
+}
+
 void pmuctl_sideband_map(struct vm_area_struct *vma)
 {
+	bool is_code = vma->vm_flags & VM_EXEC;
 	struct news news = {
 		.note = {
 			.type = PERF_RECORD_MMAP2,
-			.misc = PERF_RECORD_MISC_USER,
+			.misc = PERF_RECORD_MISC_USER | (is_code ? 0 : PERF_RECORD_MISC_MMAP_DATA),
 			.task = current,
 			.body_size = sizeof(struct map_body),
 		},
 	};
 
 	guard(rcu)();
-	if (!(vma->vm_flags & VM_EXEC) || !has_listeners(current))
+	if (!(is_code || is_read_only_file(vma)) || !has_listeners(&news.note))
 		return;
 
 	news.body.map = (struct map_body){
 		.start = vma->vm_start,
 		.length = vma->vm_end - vma->vm_start,
 		.offset = (u64)vma->vm_pgoff << PAGE_SHIFT,
-		.protection = PROT_EXEC | (vma->vm_flags & VM_READ ? PROT_READ : 0) |
+		.protection = (is_code ? PROT_EXEC : 0) |
+			      (vma->vm_flags & VM_READ ? PROT_READ : 0) |
 			      (vma->vm_flags & VM_WRITE ? PROT_WRITE : 0),
 		.flags = vma->vm_flags & VM_MAYSHARE ? MAP_SHARED : MAP_PRIVATE,
 	};

@@ -58,7 +58,7 @@ void call_graph_configure(const struct call_graph *graph, const struct pmuctl_in
 	config->chain_depth = graph->depth;
 	config->user_registers = info->user_registers;
 	if (graph->method == CALL_GRAPH_DWARF) {
-		config->flags |= PMUCTL_CONFIG_NO_USER_CHAIN;
+		config->flags |= PMUCTL_CONFIG_NO_USER_CHAIN | PMUCTL_CONFIG_READ_ONLY_MAPS;
 		config->sample_fields |= PMUCTL_SAMPLE_STACK_USER;
 		config->user_stack_size = graph->stack_size;
 	} else {

@@ -52,7 +52,8 @@ struct passage {
 static void look_at(struct capture *capture, struct perf_event_header *record)
 {
 	if (record->type == PERF_RECORD_MMAP2) {
-		builds_stamp(&capture->builds, record);
+		if (!(record->misc & PERF_RECORD_MISC_MMAP_DATA))
+			builds_stamp(&capture->builds, record);
 		capture->last_mapping = sink_time_of(record);
 	} else if (record->type == PERF_RECORD_COMM) {
 		builds_note_name(&capture->builds, record);
@@ -78,7 +79,8 @@ void capture_add_existing(struct capture *capture, const struct sink *sink)
 
 	if (capture->builds.has_kernel)
 		existing_add_kernel(&stamper);
-	existing_add_tasks(&stamper, &capture->session.target);
+	existing_add_tasks(&stamper, &capture->session.target,
+			   capture->sampling.config.flags & PMUCTL_CONFIG_READ_ONLY_MAPS);
 	builds_tend(&capture->builds);
 }
 

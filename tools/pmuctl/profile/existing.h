@@ -8,6 +8,6 @@
 
 void existing_add_kernel(const struct sink *sink);
 /* Call it after the attach, so that no change falls between the two. */
-void existing_add_tasks(const struct sink *sink, const struct target *target);
+void existing_add_tasks(const struct sink *sink, const struct target *target, bool read_only_too);
 
 #endif

@@ -6,8 +6,13 @@
 #include "profile/proc.h"
 #include "util/memory.h"
 
+static bool is_read_only_file(const struct map2_body *body)
+{
+	return body->inode && body->protection == PROT_READ && body->flags == MAP_PRIVATE;
+}
+
 /* Returns false if the thread shows none, as a leader that has exited does. */
-static bool add_maps(const struct sink *sink, pid_t pid, pid_t tid)
+static bool add_maps(const struct sink *sink, pid_t pid, pid_t tid, bool read_only_too)
 {
 	struct map2_body body = { .map = { pid, tid } };
 	FILE *file = proc_open(tid, "maps");
@@ -23,6 +28,10 @@ static bool add_maps(const struct sink *sink, pid_t pid, pid_t tid)
 		if (body.protection & PROT_EXEC)
 			sink_add_record(sink, PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER,
 					&body, sizeof(body), name, 0);
+		else if (read_only_too && is_read_only_file(&body))
+			sink_add_record(sink, PERF_RECORD_MMAP2,
+					PERF_RECORD_MISC_USER | PERF_RECORD_MISC_MMAP_DATA, &body,
+					sizeof(body), name, 0);
 		any = true;
 	}
 	free(line);
@@ -39,7 +48,7 @@ static void add_name(const struct sink *sink, pid_t pid, pid_t tid)
 		sink_add_record(sink, PERF_RECORD_COMM, 0, &body, sizeof(body), name, 0);
 }
 
-static void add_process(const struct sink *sink, pid_t pid)
+static void add_process(const struct sink *sink, pid_t pid, bool read_only_too)
 {
 	DIR *threads = proc_open_threads(pid);
 	bool has_maps = false;
@@ -49,12 +58,12 @@ static void add_process(const struct sink *sink, pid_t pid)
 		return;
 	while ((tid = proc_next_pid(threads))) {
 		add_name(sink, pid, tid);
-		has_maps = has_maps || add_maps(sink, pid, tid);
+		has_maps = has_maps || add_maps(sink, pid, tid, read_only_too);
 	}
 	closedir(threads);
 }
 
-static void add_all_processes(const struct sink *sink)
+static void add_all_processes(const struct sink *sink, bool read_only_too)
 {
 	DIR *processes = opendir("/proc");
 	pid_t pid;
@@ -62,11 +71,11 @@ static void add_all_processes(const struct sink *sink)
 	if (!processes)
 		return;
 	while ((pid = proc_next_pid(processes)))
-		add_process(sink, pid);
+		add_process(sink, pid, read_only_too);
 	closedir(processes);
 }
 
-void existing_add_tasks(const struct sink *sink, const struct target *target)
+void existing_add_tasks(const struct sink *sink, const struct target *target, bool read_only_too)
 {
 	if (target_is_command(target))
 		return;
@@ -75,13 +84,13 @@ void existing_add_tasks(const struct sink *sink, const struct target *target)
 		return;
 	}
 	if (target->whole_cpus)
-		add_all_processes(sink);
+		add_all_processes(sink, read_only_too);
 	for (size_t i = 0; i < target->processes.nr; i++)
-		add_process(sink, proc_process_of(target->processes.pids[i]));
+		add_process(sink, proc_process_of(target->processes.pids[i]), read_only_too);
 	for (size_t i = 0; i < target->threads.nr; i++) {
 		pid_t tid = target->threads.pids[i], pid = proc_process_of(tid);
 
 		add_name(sink, pid, tid);
-		add_maps(sink, pid, tid);
+		add_maps(sink, pid, tid, read_only_too);
 	}
 }
