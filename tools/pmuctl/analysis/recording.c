@@ -56,12 +56,13 @@ static const char *read_header(const struct recording *recording, struct file_he
 	cursor_copy(&cursor, header, sizeof(*header));
 	if (cursor.overrun || header->size < sizeof(*header) || header->data.offset < header->size)
 		return DAMAGED_HEADER;
+	/* First, since perf marks these as compressed too. */
+	if (has_feature(header, FEATURE_STAT))
+		return "holds the counts of perf stat record, and no samples; read it with perf stat report";
 	if (has_feature(header, FEATURE_DIR_FORMAT))
 		return THREADED;
 	if (has_feature(header, FEATURE_COMPRESSED))
 		return COMPRESSED;
-	if (has_feature(header, FEATURE_STAT))
-		return "holds the counts of perf stat record, and no samples; read it with perf stat report";
 	return NULL;
 }
 
