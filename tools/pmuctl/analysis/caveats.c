@@ -31,7 +31,7 @@ static const char *const cuts[NR_CHAIN_ENDS] = {
 	[CHAIN_NO_FRAME_POINTER] = "by code without frame pointers; record with --call-graph dwarf, or build with -fno-omit-frame-pointer",
 	[CHAIN_SHORT_STACK] = "where the copy of the stack ended; record a larger one, as in --call-graph dwarf,32768",
 	[CHAIN_NO_UNWIND_DATA] = "by code without unwind data; provide its file or debug file, or record with -g if it has frame pointers",
-	[CHAIN_UNREADABLE_STACK] = "at a page of the stack that was not in memory, or at a switch of stacks; -g may get past it",
+	[CHAIN_UNREADABLE_STACK] = "where the stack could not be read, as in exec and exit or past an untouched page; if they are many, try -g",
 };
 
 static void add_unsupported(struct words *caveats, const struct recording *recording,

@@ -113,7 +113,7 @@ static enum chain_end walk(struct unwinder *unwinder, const struct maps *maps,
 			return CHAIN_WHOLE;
 		state.pc = plain_address(state.isa, maps, state.pc);
 		/* That is how some threads and coroutines begin. */
-		if (!state.pc)
+		if (!state.pc && !state.is_interrupted)
 			return CHAIN_WHOLE;
 		if (!maps_find(maps, state.pc - !state.is_interrupted))
 			return CHAIN_NO_UNWIND_DATA;
