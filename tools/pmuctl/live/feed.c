@@ -67,7 +67,7 @@ static void renew(struct feed *feed)
 	begin_profile(feed);
 	/* Any process may be a target's child by now. */
 	if (target->processes.nr && !target->no_inherit)
-		existing_add_tasks(&sink, &(struct target){ .whole_cpus = true });
+		existing_add_tasks(&sink, &(struct target){ .whole_cpus = true }, false);
 }
 
 void feed_open(struct feed *feed)
