@@ -15,7 +15,7 @@
 #define NR_FEATURES	64	/* of the 256 that there is room for, perf uses about half of these */
 
 #define DAMAGED_HEADER	"has a header that is damaged or cut short; record again"
-#define COMPRESSED	"is compressed (perf record -z), which is not supported; unpack it with 'perf inject -i FILE -o PLAIN'"
+#define COMPRESSED	"is compressed (perf record -z), which is not supported; record without -z, or read it with perf report"
 #define THREADED	"is in the format of perf record --threads, which is not supported; read it with perf report"
 
 static struct cursor from_offset(const struct recording *recording, uint64_t offset)
