@@ -27,14 +27,15 @@ static void print_comm(struct sample_printer *printer, const struct record *reco
 
 static void print_task(struct sample_printer *printer, const struct record *record)
 {
+	bool is_fork = record->header.type == PERF_RECORD_FORK;
 	struct cursor cursor = record->body;
 	struct task_body body;
 
 	cursor_copy(&cursor, &body, sizeof(body));
-	samples_print_start(printer, record, body.tid);
-	fprintf(printer->file, "PERF_RECORD_%s(%d:%d):(%d:%d)\n",
-		record->header.type == PERF_RECORD_FORK ? "FORK" : "EXIT", (int)body.pid,
-		(int)body.tid, (int)body.ppid, (int)body.ptid);
+	/* The machine does not pass the idle task's name on, and perf does. */
+	samples_print_start(printer, record, is_fork && !body.ptid ? 0 : body.tid);
+	fprintf(printer->file, "PERF_RECORD_%s(%d:%d):(%d:%d)\n", is_fork ? "FORK" : "EXIT",
+		(int)body.pid, (int)body.tid, (int)body.ppid, (int)body.ptid);
 }
 
 /* The file's build id, or else its device and inode; and the access. */
