@@ -4,7 +4,6 @@
 
 #include "live/feed.h"
 #include "measure/refusal.h"
-#include "profile/existing.h"
 #include "util/memory.h"
 
 /* What dead tasks and their code may take, beyond as much again as the usual. */
@@ -38,7 +37,6 @@ static void begin_profile(struct feed *feed)
 {
 	feed->profile = allocate(1, sizeof(*feed->profile));
 	profile_init(feed->profile, &feed->events, NULL, &feed->options);
-	capture_add_existing(&feed->capture, &(struct sink){ order_add, &feed->order });
 	feed->names_are_doubtful = false;
 	feed->usual_memory = 0;
 }
@@ -56,7 +54,6 @@ static void end_profile(struct profile *profile)
  */
 static void renew(struct feed *feed)
 {
-	const struct target *target = &feed->capture.session.target;
 	const struct sink sink = { order_add, &feed->order };
 
 	capture_drain(&feed->capture, &sink);
@@ -65,9 +62,7 @@ static void renew(struct feed *feed)
 	if (feed->profile != feed->window.profile)
 		end_profile(feed->profile);
 	begin_profile(feed);
-	/* Any process may be a target's child by now. */
-	if (target->processes.nr && !target->no_inherit)
-		existing_add_tasks(&sink, &(struct target){ .whole_cpus = true }, false);
+	capture_start_over(&feed->capture, &sink);
 }
 
 void feed_open(struct feed *feed)
@@ -76,6 +71,7 @@ void feed_open(struct feed *feed)
 	describe(feed);
 	begin_profile(feed);
 	feed->window.profile = feed->profile;
+	capture_add_existing(&feed->capture, &(struct sink){ order_add, &feed->order });
 	session_start(&feed->capture.session);
 	begin_interval(feed);
 }

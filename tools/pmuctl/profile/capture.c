@@ -73,15 +73,35 @@ static void pass_on(void *context, const void *records, size_t size)
 	passage->sink->add(passage->sink->context, records, size);
 }
 
-void capture_add_existing(struct capture *capture, const struct sink *sink)
+static void add_existing(struct capture *capture, const struct sink *sink,
+			 const struct target *target)
 {
 	struct sink stamper = { pass_on, &(struct passage){ capture, sink } };
 
 	if (capture->builds.has_kernel)
 		existing_add_kernel(&stamper);
-	existing_add_tasks(&stamper, &capture->session.target,
+	existing_add_tasks(&stamper, target,
 			   capture->sampling.config.flags & PMUCTL_CONFIG_READ_ONLY_MAPS);
 	builds_tend(&capture->builds);
+}
+
+void capture_add_existing(struct capture *capture, const struct sink *sink)
+{
+	add_existing(capture, sink, &capture->session.target);
+}
+
+void capture_start_over(struct capture *capture, const struct sink *sink)
+{
+	static const struct target everything = { .whole_cpus = true };
+	const struct target *target = &capture->session.target;
+	bool has_kernel = capture->builds.has_kernel;
+
+	builds_free(&capture->builds);
+	capture->builds = (struct builds){};
+	builds_init(&capture->builds, has_kernel);
+	/* Any process may be a target's child by now. */
+	add_existing(capture, sink,
+		     target->processes.nr && !target->no_inherit ? &everything : target);
 }
 
 /* Each mapping wakes us. If they come thick and fast, take several at a time. */

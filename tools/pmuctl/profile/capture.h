@@ -32,6 +32,8 @@ struct capture {
 void capture_open(struct capture *capture);
 /* Side-band for the kernel and the tasks that are there already. Its time is 0. */
 void capture_add_existing(struct capture *capture, const struct sink *sink);
+/* The same for a reader that starts afresh midway. It forgets all files that it has met. */
+void capture_start_over(struct capture *capture, const struct sink *sink);
 /*
  * Hands over what the rings hold, as a batch for each. A batch is in the order
  * of time, but the batches overlap. Returns whether there was any.
