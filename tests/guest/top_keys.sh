@@ -35,6 +35,10 @@ test_sort_filter_and_resize() {
 	press Down
 	see ' ten$'
 	see_no sixty
+	terminal resize-window -x 30
+	see ' \[\.\] [a-z]*…$'
+	press Right
+	see ' \[\.\] thirty$'
 	terminal resize-window -x 1 -y 1
 	press h x n x / Escape
 	terminal resize-window -x 120 -y 30

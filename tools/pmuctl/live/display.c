@@ -163,13 +163,18 @@ static int measure_cells(const struct view *view, int nr_shown, int widths[NR_SO
 			widths[key] = MAX(widths[key], width);
 			free(cell);
 		}
-		/* One long name must not push the later columns out of sight. */
-		if (key + 1 < view->keys.nr && !view->across)
-			widths[key] = MIN(widths[key],
-					  MAX(LEAST_CELL, COLS / (int)(view->keys.nr + 1)));
 		sum += widths[key] + GAP;
 	}
 	return sum - GAP;
+}
+
+/* One long name must not push the later columns out of sight. */
+static void narrow_cells(const struct view *view, int widths[NR_SORT_KEYS])
+{
+	int most = MAX(LEAST_CELL, COLS / (int)(view->keys.nr + 1));
+
+	for (size_t key = 0; key + 1 < view->keys.nr; key++)
+		widths[key] = MIN(widths[key], most);
 }
 
 /* With no row, the headings. The numbers cover any cells that are scrolled under them. */
@@ -204,16 +209,15 @@ static const char *explain_emptiness(const struct view *view)
 
 static void draw_table(struct view *view)
 {
-	int first = has_frame() ? 3 : 0, widths[NR_SORT_KEYS], nr_shown, width;
+	int first = has_frame() ? 3 : 0, widths[NR_SORT_KEYS], nr_shown, excess;
 	int start = draw_number_headings(view, -1);
 
 	view->down = clamp(view->down, (int)view->nr_rows - display_page_size());
 	nr_shown = MIN((int)view->nr_rows - view->down, display_page_size());
-	width = measure_cells(view, nr_shown, widths);
-	/* The first step also undoes the cuts, so it is always allowed. */
-	view->across = clamp(view->across, MAX(1, start + width - COLS));
-	if (!view->across)
-		measure_cells(view, nr_shown, widths);
+	excess = start + measure_cells(view, nr_shown, widths) - COLS;
+	view->across = clamp(view->across, excess);
+	if (excess > 0 && !view->across)
+		narrow_cells(view, widths);
 
 	draw_row(view, first - 1, NULL, start, widths);
 	for (int i = 0; i < nr_shown; i++)

@@ -43,7 +43,9 @@ function showDetails(tree, piece, zoom, x, y) {
 	const { offsetWidth: width, offsetHeight: height } = details;
 
 	details.style.left = `${Math.max(0, Math.min(x + GAP, innerWidth - width - GAP))}px`;
-	details.style.top = `${y > height + GAP ? y - height - GAP : y + GAP}px`;
+	// Below it hides only callers, which are wider.
+	details.style.top =
+		`${y + GAP + height < innerHeight ? y + GAP : Math.max(0, y - GAP - height)}px`;
 }
 
 function hideDetails() {
