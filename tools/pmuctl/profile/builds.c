@@ -49,19 +49,15 @@ static bool stamp_file(struct builds *builds, struct perf_event_header *record, 
 {
 	struct map2_body *body = (struct map2_body *)(record + 1);
 	struct mapping mapping = { body, path, sink_time_of(record) };
-	struct mapped_file file;
 	struct identity found;
 
 	/* The thread may have been a short one. */
 	if (builds->has_proc)
 		mapping.tid = (pid_t)(proc_is_alive((pid_t)body->map.tid) ? body->map.tid :
 									    body->map.pid);
-	if (!mapped_open(&file, &mapping, &builds->roots)) {
-		if (!file.denied)
-			body->inode = INODE_OF_NO_FILE;
-		return false;
-	}
-	found = programs_add(&builds->programs, &mapping, &file);
+	found = programs_add(&builds->programs, &mapping);
+	if (found.is_gone)
+		body->inode = INODE_OF_NO_FILE;
 	return stamp(record, &found.id, found.of_contents);
 }
 

@@ -27,14 +27,19 @@ static void describe_own_mapping(struct map2_body *found, const void *start)
 	fclose(maps);
 }
 
+static bool shows_inode(const struct statx *status, const struct map2_body *body)
+{
+	return status->stx_ino == body->inode && status->stx_dev_major == body->major &&
+	       status->stx_dev_minor == body->minor;
+}
+
 /* On btrfs and some overlays, stat() gives other numbers than a mapping has. So map it. */
 static bool has_inode(const struct mapped_file *file, const struct map2_body *body)
 {
 	struct map2_body own = {};
 	void *start;
 
-	if (file->status.stx_ino == body->inode && file->status.stx_dev_major == body->major &&
-	    file->status.stx_dev_minor == body->minor)
+	if (shows_inode(&file->status, body))
 		return true;
 
 	start = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, file->fd, 0);
@@ -61,6 +66,12 @@ static bool is_since(struct statx_timestamp stamp, uint64_t time)
 	uint64_t elapsed = clock_read(CLOCK_MONOTONIC) - time, today = clock_read(CLOCK_REALTIME);
 
 	return time && then <= today && today - then < elapsed;
+}
+
+bool mapped_is_here(struct statx *status, const struct mapping *mapping)
+{
+	return !statx(AT_FDCWD, mapping->path, AT_NO_AUTOMOUNT, STATX_BASIC_STATS, status) &&
+	       shows_inode(status, mapping->body) && !is_since(status->stx_ctime, mapping->time);
 }
 
 /*

@@ -24,6 +24,8 @@ struct mapped_file {
 	bool denied;		/* it is there, but we may not read it */
 };
 
+/* The cheap way, which opens nothing: whether it is at its path for us too. */
+bool mapped_is_here(struct statx *status, const struct mapping *mapping);
 /* Fails unless the file has the recorded inode, and has not changed since it was mapped. */
 bool mapped_open(struct mapped_file *file, const struct mapping *mapping, struct roots *roots);
 

@@ -118,13 +118,23 @@ static void make_room(struct programs *programs)
 	forget(programs, oldest);
 }
 
-static struct program *find(const struct programs *programs, const struct version *version)
+static struct version version_of(const struct statx *status)
 {
+	return (struct version){
+		status->stx_ino, status->stx_dev_major, status->stx_dev_minor,
+		status->stx_ctime, status->stx_size,
+	};
+}
+
+static struct program *find(const struct programs *programs, const struct statx *status)
+{
+	struct version version = version_of(status);
+
 	for (size_t i = 0; i < programs->nr; i++) {
 		struct program *program = &programs->known[i];
 
-		if (program->version.inode == version->inode &&
-		    !memcmp(&program->version, version, sizeof(*version)))
+		if (program->version.inode == version.inode &&
+		    !memcmp(&program->version, &version, sizeof(version)))
 			return program;
 	}
 	return NULL;
@@ -147,8 +157,8 @@ static bool identify(struct program *program, enum keeping keeping)
 	       image_has_code(program->fd) && build_id_of_contents(&program->id, program->fd);
 }
 
-static struct program *learn(struct programs *programs, const struct version *version,
-			     const struct mapping *mapping, const struct mapped_file *file)
+static struct program *learn(struct programs *programs, const struct mapping *mapping,
+			     const struct mapped_file *file)
 {
 	enum keeping keeping = programs->keeper->keeping;
 	struct program *program;
@@ -157,7 +167,7 @@ static struct program *learn(struct programs *programs, const struct version *ve
 		make_room(programs);
 	program = &programs->known[programs->nr++];
 	*program = (struct program){
-		.version = *version,
+		.version = version_of(&file->status),
 		.path = copy_string(mapping->path),
 		.root = file->root,
 		.fd = file->fd,
@@ -170,20 +180,22 @@ static struct program *learn(struct programs *programs, const struct version *ve
 	return program;
 }
 
-struct identity programs_add(struct programs *programs, const struct mapping *mapping,
-			     const struct mapped_file *file)
+struct identity programs_add(struct programs *programs, const struct mapping *mapping)
 {
-	const struct statx *status = &file->status;
-	struct version version = {
-		status->stx_ino, status->stx_dev_major, status->stx_dev_minor,
-		status->stx_ctime, status->stx_size,
-	};
-	struct program *program = find(programs, &version);
+	struct program *program = NULL;
+	struct mapped_file file;
 
-	if (program)
-		close(file->fd);
-	else
-		program = learn(programs, &version, mapping, file);
+	if (mapped_is_here(&file.status, mapping))
+		program = find(programs, &file.status);
+	if (!program) {
+		if (!mapped_open(&file, mapping, programs->roots))
+			return (struct identity){ .is_gone = !file.denied };
+		program = find(programs, &file.status);
+		if (program)
+			close(file.fd);
+		else
+			program = learn(programs, mapping, &file);
+	}
 	if (!program->pid)
 		program->pid = (pid_t)mapping->body->map.pid;
 	program->last_seen = clock_read(CLOCK_MONOTONIC);

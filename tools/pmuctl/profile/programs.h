@@ -17,6 +17,7 @@
 struct identity {
 	struct build_id id;	/* may be empty */
 	bool of_contents;	/* the file has no build id of its own */
+	bool is_gone;
 };
 
 struct programs {
@@ -28,9 +29,8 @@ struct programs {
 };
 
 void programs_init(struct programs *programs, struct keeper *keeper, struct roots *roots);
-/* Takes over the file's descriptor. */
-struct identity programs_add(struct programs *programs, const struct mapping *mapping,
-			     const struct mapped_file *file);
+/* Finds the file that was mapped, if it can, and keeps it. */
+struct identity programs_add(struct programs *programs, const struct mapping *mapping);
 /* Whether it is known to be a true build id, and not one made of contents. */
 bool programs_have_build_id(const struct programs *programs, const struct build_id *id);
 /* Lets go of what is in someone's way, or is no longer needed. */
