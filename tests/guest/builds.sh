@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
 # shellcheck disable=SC2016 # most commands here are for an inner shell
+# shellcheck disable=SC2119 # expect_report needs no options
 # A recording keeps its names, whatever becomes of the code.
 # guest: --icount
 

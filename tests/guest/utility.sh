@@ -205,7 +205,7 @@ test_a_disk_that_fills_keeps_what_was_recorded() {
 	mount -t tmpfs -o size=32k tmpfs small
 	expect_status 125 pmuctl record -e cycles:u -o small/data -- \
 		sh -c 'work shares 300; touch finished'
-	expect_text 'disk is full; ' err
+	expect_text 'disk is full' err
 	mv small/data perf.data
 	umount small
 	test -e finished

@@ -12,7 +12,7 @@
 #include "util/clock.h"
 #include "util/memory.h"
 
-#define NR_CPUS		4
+#define NR_RINGS		4
 #define NR_TASKS	24
 #define NR_PAGES	16
 #define PAGE		4096ULL
@@ -41,7 +41,7 @@ struct task {
 };
 
 static struct flight flight;
-static struct bytes rings[NR_CPUS];
+static struct bytes rings[NR_RINGS];
 static struct task tasks[NR_TASKS];
 static uint64_t now;
 static uint32_t next_tid;
@@ -57,7 +57,7 @@ static void append(void *context, const void *records, size_t size)
 
 static void add_to_a_ring(void *context, const void *records, size_t size)
 {
-	struct bytes *ring = &rings[random() % NR_CPUS];
+	struct bytes *ring = &rings[random() % NR_RINGS];
 
 	append(ring, records, size);
 	((struct trailer *)(ring->bytes + ring->size))[-1].time = ++now;
@@ -70,8 +70,8 @@ static void empty_rings(bool all)
 	static int late = -1;
 
 	/* One may have been read just before its records came. */
-	late = all || late >= 0 ? -1 : (int)(random() % NR_CPUS);
-	for (int cpu = 0; cpu < NR_CPUS; cpu++) {
+	late = all || late >= 0 ? -1 : (int)(random() % NR_RINGS);
+	for (int cpu = 0; cpu < NR_RINGS; cpu++) {
 		if (cpu == late)
 			continue;
 		flight.sink.add(flight.sink.context, rings[cpu].bytes, rings[cpu].size);
@@ -143,12 +143,14 @@ static void fork_task(const struct task *parent, struct task *child, bool is_thr
 static void sample_task(const struct task *task)
 {
 	unsigned int page = random() % NR_PAGES;
-	struct perf_event_header header = { PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, SAMPLE_SIZE };
+	struct perf_event_header header = {
+		PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, SAMPLE_SIZE
+	};
 	struct sample sample = {
 		1, BASE + page * PAGE, task->pid, task->tid, ++now, 0,
 		(uint64_t)task->name << 16 | task->pages[page],
 	};
-	struct bytes *ring = &rings[random() % NR_CPUS];
+	struct bytes *ring = &rings[random() % NR_RINGS];
 
 	append(ring, &header, sizeof(header));
 	append(ring, &sample, sizeof(sample));

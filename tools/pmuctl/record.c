@@ -38,7 +38,8 @@ static void check_clock(const char *text)
 {
 	const char *name = strncasecmp(text, "CLOCK_", 6) ? text : text + 6;
 
-	if (strcasecmp(name, "monotonic") && strcasecmp(name, "mono") && strcmp(text, "1") != 0)
+	if (strcasecmp(name, "monotonic") != 0 && strcasecmp(name, "mono") != 0 &&
+	    strcmp(text, "1") != 0)
 		fail("the clock '%s' is not supported; times are those of CLOCK_MONOTONIC, so leave out -k",
 		     text);
 }
@@ -154,8 +155,10 @@ int record_main(int argc, char **argv)
 	/* The command was forked before this, and so keeps the signal. */
 	requests = signals_watch(SIGUSR2);
 	description = (struct description){ &session->events, capture.attrs, argv };
-	written = options.overwrite ? dumps_run(&capture, &description, options.path, requests) :
-				      record_to_file(&capture, &description, options.path, requests);
+	if (options.overwrite)
+		written = dumps_run(&capture, &description, options.path, requests);
+	else
+		written = record_to_file(&capture, &description, options.path, requests);
 	capture_close(&capture);
 
 	/* Our failure is no reason to cut the command's own work short. */

@@ -72,11 +72,12 @@ static bool may_be_jit(const char *name)
 static void stamp_user(struct builds *builds, struct perf_event_header *record, const char *name)
 {
 	const struct map_body *map = (const struct map_body *)(record + 1);
+	bool is_64_bit = map->start > UINT32_MAX;
 
 	if (name[0] == '/' && name[1] != '/' && stamp_file(builds, record, name))
 		return;
 	/* A 32-bit task has another vDSO than ours. */
-	if (!strcmp(name, "[vdso]") && (map->start > UINT32_MAX) == (sizeof(long) > 4))
+	if (!strcmp(name, "[vdso]") && is_64_bit == (sizeof(long) == 8))
 		stamp(record, &builds->vdso, false);
 	else if (may_be_jit(name) && builds->has_proc && builds->keeper.keeping != KEEP_NOTHING)
 		jits_add(&builds->jits, (pid_t)map->pid, sink_time_of(record));

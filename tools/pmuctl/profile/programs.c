@@ -17,7 +17,7 @@
 #define LARGEST_QUICK_COPY	(16 << 20)	/* the rings fill meanwhile */
 #define LARGEST_TO_SUM		(256 << 20)
 #define MOST_IN_MEMORY		(32 << 20)
-#define FRESH_SECONDS		(24 * 60 * 60)
+#define FRESH_SECONDS		(24L * 60 * 60)
 
 /* One state of one file. */
 struct version {
@@ -248,7 +248,7 @@ void programs_cache(struct programs *programs, const struct origin *origin)
 		const struct program *program = &programs->known[i];
 
 		if (build_id_equal(&program->id, &origin->build_id) &&
-		    (program->fd < 0 || add_to_cache(programs, program)))
+		    add_to_cache(programs, program))
 			return;
 	}
 	by_path.fd = open_regular(OUR_ROOT, "%s", origin->path);

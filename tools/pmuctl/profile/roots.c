@@ -10,7 +10,7 @@
 #include "util/descriptors.h"
 #include "util/memory.h"
 
-#define MOST_ROOTS 256
+#define MOST_ROOTS 256UL
 
 static bool read_key(struct root_key *key, int directory, const char *path)
 {

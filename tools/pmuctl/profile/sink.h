@@ -22,7 +22,7 @@ struct trailer {
 };
 
 #define for_each_record(record, records, size)					\
-	for (const struct perf_event_header *record = (records);		\
+	for (const struct perf_event_header *(record) = (records);		\
 	     (const char *)(record) < (const char *)(records) + (size);		\
 	     (record) = (const void *)(record) + (record)->size)
 

@@ -149,7 +149,8 @@ static void add_event_names(struct writer *writer)
 		struct event_update_body body = { EVENT_UPDATE_NAME, i + 1 };
 		char *name = features_event_name(list, i);
 
-		sink_add_record(&writer->sink, RECORD_EVENT_UPDATE, 0, &body, sizeof(body), name, 0);
+		sink_add_record(&writer->sink, RECORD_EVENT_UPDATE, 0, &body, sizeof(body), name,
+				0);
 		free(name);
 	}
 }
