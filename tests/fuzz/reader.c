@@ -16,7 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 static void show_event(FILE *out, const struct event_profile *event, size_t variant)
 {
 	const struct keys *keys = &event->profile->options->keys;
-	struct layout layout = { variant & 1 ? "," : NULL, variant & 2 ? TREE_CALLER : TREE_CALLEE };
+	struct layout layout = { variant & 1 ? "," : NULL, TREE_CALLER + !(variant & 2) };
+	struct keys by_function = { { SORT_SYM }, 1 };
 	struct comparison comparison;
 	struct table table;
 
@@ -28,8 +29,7 @@ static void show_event(FILE *out, const struct event_profile *event, size_t vari
 	table_free(&table);
 	folded_print(out, event);
 
-	comparison_make(&comparison, event, event->profile->events, &(struct keys){ { SORT_SYM }, 1 },
-			variant & 4);
+	comparison_make(&comparison, event, event->profile->events, &by_function, variant & 4);
 	changes_print(out, &comparison, &layout, true);
 	json_print(out, changes_to_json(&comparison, &layout));
 	comparison_free(&comparison);

@@ -106,6 +106,11 @@ static uint64_t take_number(char **line)
 	return number;
 }
 
+static uint16_t mode_of(bool in_kernel)
+{
+	return in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
+}
+
 static void write_sample(char *line)
 {
 	uint64_t ip = strtoull(line, NULL, 0), context = 0;
@@ -130,7 +135,7 @@ static void write_sample(char *line)
 	}
 	for (line += strcspn(line, "+"), line += strspn(line, "+"); *line;)
 		add(take_number(&line));
-	write_record(PERF_RECORD_SAMPLE, ip >> 63 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER);
+	write_record(PERF_RECORD_SAMPLE, mode_of(ip >> 63));
 }
 
 static void write_map(char *line, bool in_kernel)
@@ -139,7 +144,7 @@ static void write_map(char *line, bool in_kernel)
 	for (int i = 0; i < 3; i++)
 		add(take_number(&line));
 	add_name(line);
-	write_sideband(PERF_RECORD_MMAP, in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER);
+	write_sideband(PERF_RECORD_MMAP, mode_of(in_kernel));
 }
 
 static void write_comm(const char *name, uint16_t misc)
@@ -272,7 +277,7 @@ int main(int argc, char **argv)
 	if (!file || fseek(file, DATA_OFFSET, SEEK_SET))
 		errx(2, "usage: forge FILE <SCRIPT");
 	while (getline(&line, &capacity, stdin) > 0) {
-		char *word = line + strspn(line, " \t"), *rest = word + strcspn(word, " \n");
+		char *word = line + strspn(line, " \t"), *rest = word + strcspn(word, "\n ");
 
 		word[strcspn(word, "\n")] = '\0';
 		if (*rest)

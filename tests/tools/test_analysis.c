@@ -8,7 +8,7 @@
 #include "util/pool.h"
 
 #define NR_PAGES	64
-#define NR_CPUS		7
+#define NR_RINGS		7
 #define NR_RECORDS	5000
 
 struct timed {
@@ -44,12 +44,12 @@ static void records_come_by_time_and_then_by_position(void **state)
 
 	records_add_event(&events, &attr, "cycles");
 	for (int longest = 1; longest <= 1000; longest *= 10) {
-		uint64_t clocks[NR_CPUS] = {};
+		uint64_t clocks[NR_RINGS] = {};
 		struct order order = {};
 		int cpu = 0;
 
 		for (size_t i = 0; i < NR_RECORDS; i++) {
-			cpu = rand_r(&seed) % longest ? cpu : rand_r(&seed) % NR_CPUS;
+			cpu = rand_r(&seed) % longest ? cpu : rand_r(&seed) % NR_RINGS;
 			clocks[cpu] += rand_r(&seed) % 3;
 			records[i] = (struct timed){
 				{ PERF_RECORD_SAMPLE, 0, sizeof(*records) }, i + 1, clocks[cpu]

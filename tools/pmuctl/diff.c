@@ -67,7 +67,7 @@ static void note_alone(struct diff *diff, enum side side, const struct event_pro
 {
 	if (event->nr_total)
 		words_addf(&diff->caveats,
-				 "only %s has %s, so it is left out; record the same events in both",
+			   "only %s has %s, so it is left out; record the same events in both",
 				 diff->paths[side], event->name);
 }
 
@@ -125,7 +125,7 @@ static void add_caveats(struct diff *diff, enum side side)
 	caveats_of_profile(&own, &diff->profiles[side]);
 	for (size_t i = 0; i < own.nr; i++)
 		words_addf(&diff->caveats, "%s: %s", side == BEFORE ? "before" : "after",
-				 own.words[i]);
+			   own.words[i]);
 	words_free(&own);
 }
 

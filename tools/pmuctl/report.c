@@ -173,9 +173,8 @@ static void print_folded(struct report *report)
 		if (!event->nr_samples)
 			continue;
 		if (first) {
-			words_addf(&report->caveats,
-					 "these lines are for %s; fold %s with -e", first->name,
-					 event->name);
+			words_addf(&report->caveats, "these lines are for %s; fold %s with -e",
+				   first->name, event->name);
 		} else {
 			folded_print(stdout, event);
 			first = event;

@@ -38,7 +38,7 @@ static void add_unsupported(struct words *caveats, const struct recording *recor
 			    const char *name)
 {
 	words_addf(caveats, "%s has %s, which pmuctl does not support and leaves out; use perf for that",
-	    recording->path, name);
+		   recording->path, name);
 }
 
 static void add_fields(struct words *caveats, const struct recording *recording)
@@ -64,22 +64,23 @@ void caveats_of_recording(struct words *caveats, const struct recording *recordi
 
 	if (recording->is_damaged)
 		words_addf(caveats, "%s is damaged or cut short at byte %zu; this shows the part that can be read",
-		    path, (size_t)(replay->data.at - recording->file.at) + replay->readable);
+			   path, (size_t)(replay->data.at - recording->file.at) + replay->readable);
 	else if (recording->is_unfinished)
 		words_addf(caveats, "%s is unfinished: its recorder still runs, was killed or ran out of space; this shows all that was written",
-		    path);
+			   path);
 	if (!recording->nr_samples)
-		words_addf(caveats, "%s has no samples; record for longer, or with a higher -F", path);
+		words_addf(caveats, "%s has no samples; record for longer, or with a higher -F",
+			   path);
 
 	add_fields(caveats, recording);
 	if (recording->has_hardware_trace)
 		add_unsupported(caveats, recording, "a hardware trace");
 	if (recording->nr_guest_samples)
 		words_addf(caveats, "%s has %" PRIu64 " samples of virtual machines, which pmuctl cannot name; use perf kvm for that",
-		    path, recording->nr_guest_samples);
+			   path, recording->nr_guest_samples);
 	if (recording->nr_unknown_records)
 		words_addf(caveats, "%s has %" PRIu64 " records of unknown kinds, which are left out; it is damaged, or from a newer perf",
-		    path, recording->nr_unknown_records);
+			   path, recording->nr_unknown_records);
 }
 
 static void add_cuts(struct words *caveats, const struct event_profile *event)
@@ -87,8 +88,9 @@ static void add_cuts(struct words *caveats, const struct event_profile *event)
 	for (enum chain_end end = CHAIN_WHOLE + 1; end < NR_CHAIN_ENDS; end++) {
 		if (event->nr_by_end[end])
 			words_addf(caveats, "%.2f%% of the chains of %s (%" PRIu64 " of %" PRIu64 ") were cut short %s",
-			    percent_of(event->nr_by_end[end], event->nr_samples),
-			    event->name, event->nr_by_end[end], event->nr_samples, cuts[end]);
+				   percent_of(event->nr_by_end[end], event->nr_samples),
+				   event->name, event->nr_by_end[end], event->nr_samples,
+				   cuts[end]);
 	}
 }
 
@@ -105,20 +107,20 @@ void caveats_of_profile(struct words *caveats, const struct profile *profile)
 		caveats_of_recording(caveats, recording);
 	if (recording && recording->nr_samples && !nr_samples)
 		words_addf(caveats, "none of the %" PRIu64 " samples of %s passes the filters; see its names without them, and its times with --header",
-		    recording->nr_samples, recording->path);
+			   recording->nr_samples, recording->path);
 
 	if (nr_lost)
 		words_addf(caveats, "%" PRIu64 " samples were lost, so the shares may be skewed; record with a larger -m",
-		    nr_lost);
+			   nr_lost);
 	if (profile->lost_sideband)
 		words_addf(caveats, "%" PRIu64 " records of names and mappings were lost, so names may be missing or wrong; record with a larger -m",
-		    profile->lost_sideband);
+			   profile->lost_sideband);
 	if (profile->nr_throttles)
 		words_addf(caveats, "sampling was throttled %" PRIu64 " times, so the shares may be skewed; sample less often",
-		    profile->nr_throttles);
+			   profile->nr_throttles);
 	if (profile->nr_unmapped_in_kernel && !profile->machine.kernel_maps.nr)
 		words_addf(caveats, "%" PRIu64 " samples in the kernel have no names, since its address was not recorded; record as root, and see sysctl kernel.kptr_restrict",
-		    profile->nr_unmapped_in_kernel);
+			   profile->nr_unmapped_in_kernel);
 	for (size_t i = 0; i < profile->nr_events; i++)
 		add_cuts(caveats, &profile->events[i]);
 }

@@ -68,7 +68,8 @@ bool filter_takes_event(const struct filter *filter, const char *name)
 	for (size_t i = 0; i < filter->events.nr; i++) {
 		size_t length = strlen(filter->events.words[i]);
 
-		if (!strncasecmp(filter->events.words[i], name, length) && strchr(":/", name[length]))
+		if (!strncasecmp(filter->events.words[i], name, length) &&
+		    strchr(":/", name[length]))
 			return true;
 	}
 	return !filter->events.nr;

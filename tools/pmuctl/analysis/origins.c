@@ -57,7 +57,7 @@ static void look_up_build_id(struct origin *origin, const struct recording *reco
 	if (origin->build_id.size || (origin->kind == OBJECT_FILE && recording->has_ids_in_maps))
 		return;
 	listed = provenance_find_build_id(&recording->provenance,
-					   origin->is_32_bit ? "[vdso32]" : origin->path);
+					  origin->is_32_bit ? "[vdso32]" : origin->path);
 	if (listed)
 		origin->build_id = *listed;
 }

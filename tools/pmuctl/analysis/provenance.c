@@ -83,12 +83,13 @@ static void read_build_ids(struct pool *ids, struct cursor section)
 		cursor_copy(&section, &header, sizeof(header));
 		if (header.size < sizeof(header))
 			return;
-		read_build_id(ids, header.misc, cursor_split(&section, header.size - sizeof(header)));
+		read_build_id(ids, header.misc,
+			      cursor_split(&section, header.size - sizeof(header)));
 	}
 }
 
 void provenance_read(struct provenance *provenance, struct recorded_events *events,
-		      unsigned int feature, struct cursor section)
+		     unsigned int feature, struct cursor section)
 {
 	switch (feature) {
 	case FEATURE_BUILD_ID:
@@ -134,7 +135,7 @@ void provenance_read(struct provenance *provenance, struct recorded_events *even
 }
 
 const struct build_id *provenance_find_build_id(const struct provenance *provenance,
-						 const char *path)
+						const char *path)
 {
 	const struct listed_id *listed = pool_find(&provenance->build_ids, path, strlen(path));
 

@@ -29,10 +29,10 @@ struct provenance {
 void provenance_init(struct provenance *provenance);
 /* Takes any feature, and ignores those that it has no use for. It may rename events. */
 void provenance_read(struct provenance *provenance, struct recorded_events *events,
-		      unsigned int feature, struct cursor section);
+		     unsigned int feature, struct cursor section);
 /* The kernel's path is KERNEL_MAP_PREFIX. Returns NULL unless the path has exactly one. */
 const struct build_id *provenance_find_build_id(const struct provenance *provenance,
-						 const char *path);
+						const char *path);
 void provenance_free(struct provenance *provenance);
 
 #endif

@@ -12,10 +12,12 @@
 #include "events/names.h"
 #include "util/memory.h"
 
-#define NR_FEATURES	64	/* of the 256 that there is room for, perf uses about half of these */
+#define NR_FEATURES	64	/* perf has used about half of them */
 
 #define DAMAGED_HEADER	"has a header that is damaged or cut short; record again"
 #define COMPRESSED	"is compressed (perf record -z), which is not supported; record without -z, or read it with perf report"
+#define PIPED		"was recorded into a pipe, which is not supported; record into a file, or read it with perf report"
+#define COUNTS		"holds the counts of perf stat record, and no samples; read it with perf stat report"
 #define THREADED	"is in the format of perf record --threads, which is not supported; read it with perf report"
 
 static struct cursor from_offset(const struct recording *recording, uint64_t offset)
@@ -51,14 +53,14 @@ static const char *read_header(const struct recording *recording, struct file_he
 	if (magic != FILE_MAGIC)
 		return "is not a perf.data file; name a recording with -i";
 	if (cursor_u64(&start) == offsetof(struct file_header, attr_size))
-		return "was recorded into a pipe, which is not supported; record into a file, or read it with perf report";
+		return PIPED;
 
 	cursor_copy(&cursor, header, sizeof(*header));
 	if (cursor.overrun || header->size < sizeof(*header) || header->data.offset < header->size)
 		return DAMAGED_HEADER;
 	/* First, since perf marks these as compressed too. */
 	if (has_feature(header, FEATURE_STAT))
-		return "holds the counts of perf stat record, and no samples; read it with perf stat report";
+		return COUNTS;
 	if (has_feature(header, FEATURE_DIR_FORMAT))
 		return THREADED;
 	if (has_feature(header, FEATURE_COMPRESSED))
@@ -127,7 +129,7 @@ static void read_features(struct recording *recording, const struct file_header 
 			recording->is_damaged = true;
 		else
 			provenance_read(&recording->provenance, &recording->events, feature,
-					 section);
+					section);
 	}
 }
 

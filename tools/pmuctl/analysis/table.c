@@ -107,8 +107,9 @@ static void make(struct table *table, const struct event_profile *event, const s
 	for (size_t i = 0; i < event->stacks.nr; i++) {
 		const struct stack *stack = event->stacks.items[i];
 		size_t self = profile_self(event->profile, stack);
+		size_t end = children ? stack->depth : self + 1;
 
-		for (size_t at = children ? 0 : self; at < (children ? stack->depth : self + 1); at++)
+		for (size_t at = children ? 0 : self; at < end; at++)
 			add_frame(table, stack, at, at == self);
 		if (!(i % 4096))
 			progress_update(i, event->stacks.nr);

@@ -30,7 +30,8 @@ static bool take_decimal(const char **text, uint64_t *number)
 	}
 	if (*at == '.') {
 		at++;
-		for (uint64_t unit = BILLION / 10; isdigit((unsigned char)*at); unit /= 10, any = true)
+		any |= isdigit((unsigned char)*at);
+		for (uint64_t unit = BILLION / 10; isdigit((unsigned char)*at); unit /= 10)
 			*number += (*at++ - '0') * unit;
 	}
 	if (any)
@@ -110,7 +111,7 @@ void times_parse(struct times *times, const char *text)
 
 static uint64_t part_of(uint64_t length, uint64_t share)
 {
-	return (unsigned __int128)length * share / ALL;
+	return (__uint128_t)length * share / ALL;
 }
 
 /* Shares that meet have no sample in common, so that slices add up. */

@@ -117,7 +117,8 @@ static void print_summary(FILE *file, const struct comparison *comparison)
 		text_print(file, comparison->events[side]->profile->machine.recording->path, "");
 		fputc('\n', file);
 	}
-	fprintf(file, "# Change: %s (%s); ~ marks one that may be sampling noise\n#\n", size, growth);
+	fprintf(file, "# Change: %s (%s); ~ marks one that may be sampling noise\n#\n", size,
+		growth);
 	free(size);
 	free(growth);
 }
@@ -142,7 +143,8 @@ void changes_print(FILE *file, const struct comparison *comparison, const struct
 		const struct change *change = comparison->changes[i];
 
 		if (is_shown(comparison, layout, change))
-			columns_print(file, &columns, fill_cells(cells, comparison, layout, change));
+			columns_print(file, &columns,
+				      fill_cells(cells, comparison, layout, change));
 	}
 }
 

@@ -118,7 +118,8 @@ json_t *header_to_json(const struct recording *recording)
 	char date[DATE_SIZE];
 
 	json_put(object, "path", to_json_text(recording->path));
-	json_put(object, "whole", json_boolean(!recording->is_unfinished && !recording->is_damaged));
+	json_put(object, "whole",
+		 json_boolean(!recording->is_unfinished && !recording->is_damaged));
 	json_put(object, "date", to_json_text(date_of(recording, date)));
 	json_put(object, "hostname", to_json_text(from->hostname));
 	json_put(object, "release", to_json_text(from->release));

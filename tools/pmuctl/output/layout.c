@@ -15,7 +15,8 @@ static uint64_t least_weight(const struct layout *layout, const struct table *ta
 	long double least = (long double)layout_total(layout, table->event) * percent / 100;
 	uint64_t whole = least < 0x1p63 ? (uint64_t)least : INT64_MAX;
 
-	return whole + (least - whole > 1e-6);
+	/* Up, but not for the error in a percentage such as 0.1. */
+	return whole + (least - whole > 0.000001);
 }
 
 size_t layout_nr_rows(const struct layout *layout, const struct table *table)
@@ -31,7 +32,8 @@ size_t layout_nr_rows(const struct layout *layout, const struct table *table)
 void layout_init_forest(const struct layout *layout, struct forest *forest,
 			const struct table *table)
 {
-	forest_init(forest, table, layout->order, least_weight(layout, table, layout->branch_limit));
+	forest_init(forest, table, layout->order,
+		    least_weight(layout, table, layout->branch_limit));
 }
 
 double layout_parse_percent(const char *option, const char *text)

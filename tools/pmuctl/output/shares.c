@@ -55,7 +55,8 @@ static void print_summary(FILE *file, const struct event_profile *event)
 		fprintf(file, "# Passed the filters: %" PRIu64 " samples, %.2f%% of the count\n",
 			event->nr_samples, percent_of(event->weight, event->total_weight));
 	if (event->has_chains)
-		fprintf(file, "# Chains cut short: %.2f%%\n", percent_of(nr_cut, event->nr_samples));
+		fprintf(file, "# Chains cut short: %.2f%%\n",
+			percent_of(nr_cut, event->nr_samples));
 	print_unnamed(file, event);
 	fputs("#\n", file);
 }
