@@ -19,6 +19,9 @@ void plain_print(FILE *file, struct view *view)
 		tally.nr_throttles);
 	for (view->event = 0; view->event < view->feed->events.nr; view->event++) {
 		view_update(view);
+		/* The rings know of a loss at once, but say whose it was only later. */
+		if (view->feed->events.nr == 1)
+			view->sum.nr_lost = tally.nr_lost;
 		shares_print(file, &view->table, &layout, !view->event);
 	}
 	fputc('\n', file);
