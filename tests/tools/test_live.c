@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What feeds top, on a mock capture: its order, its window and its memory. */
+#include <dlfcn.h>
 #include <malloc.h>
 #include <string.h>
 
@@ -11,8 +12,6 @@
 #define NR_RINGS	2
 #define SURVIVOR	7	/* the one task that /proc would show */
 
-size_t __sanitizer_get_current_allocated_bytes(void);
-
 static struct order rings[NR_RINGS];
 static void (*between_rings)(void);
 static uint64_t now, nr_lost, nr_lost_sideband;
@@ -22,7 +21,10 @@ static struct feed feed;
 /* The C library's own cannot see the sanitizer's heap. */
 struct mallinfo2 mallinfo2(void)
 {
-	return (struct mallinfo2){ .uordblks = __sanitizer_get_current_allocated_bytes() };
+	size_t (*measure)(void) = dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes");
+
+	assert_non_null(measure);
+	return (struct mallinfo2){ .uordblks = measure() };
 }
 
 static void add_name(struct order *ring, uint32_t pid, const char *name, uint64_t time)

@@ -95,6 +95,10 @@ static void draw_totals(const struct view *view)
 			  format_string("%" PRIu64 " lost, ", tally.nr_lost));
 	column = put_made(1, column, tally.nr_throttles ? STYLE_WARNING : STYLE_PLAIN,
 			  format_string("throttled %" PRIu64 " times", tally.nr_throttles));
+	if (view->sum.nr_samples != view->sum.nr_total)
+		column = put_made(1, column, STYLE_PLAIN,
+				  format_string(", %.1f%% pass the filters",
+						share_of(view, view->sum.weight)));
 	if (nr_cut)
 		put_made(1, column, STYLE_WARNING,
 			 format_string(", %.1f%% of chains cut short",
@@ -135,7 +139,10 @@ static void draw_numbers(const struct view *view, int line, const struct row *ro
 	if (view->children)
 		column = draw_share(line, column, share_of(view, row->self));
 	if (COLS >= COLUMNS_FOR_GAUGES) {
-		screen_put_gauge(line, column + 1, GAUGE_WIDTH, STYLE_FAINT, share / 100);
+		double most = share_of(view, table_weight(&view->table, view->table.rows[0]));
+
+		screen_put_gauge(line, column + 1, GAUGE_WIDTH, STYLE_FAINT,
+				 most > 0 ? share / most : 0);
 		column += 1 + GAUGE_WIDTH;
 	}
 	if (COLS >= COLUMNS_FOR_SAMPLES)
