@@ -9,9 +9,10 @@
 # shellcheck source=tests/guest/recordings.sh
 . "$HERE/recordings.sh"
 
-# functions TOOL: of each sample.
+# functions TOOL: each sampled address of the kernel proper, and its name.
 functions() {
-	"$1" script -F ip,sym | awk '{ $1 = $1; print }'
+	"$1" script -F ip,sym,dso | awk -v end="$text_end" '$1 "" < end "" { print $1, $2, $3 }' |
+		grep -F '[kernel.kallsyms]'
 }
 
 uncached() {
@@ -27,6 +28,7 @@ expect_no_name() {
 test_the_kernel_is_named_as_by_perf() {
 	use_own_cache
 	pmuctl record -e cycles:k -c 20011 -- work faults 4000
+	text_end=$(awk '$3 == "_etext" { print $1; exit }' /proc/kallsyms)
 	functions perf >expected
 	expect "$(cut -d' ' -f2 expected | sort -u | wc -l)" -gt 50
 	functions pmuctl | diff expected -

@@ -152,6 +152,21 @@ in_shapes() {
 	lines_of_all program "$PWD/program"
 }
 
+@test "names: split DWARF gives lines, and its other files stay unopened" {
+	for version in 4 5; do
+		build whole -gdwarf-$version
+		build program -gdwarf-$version -gsplit-dwarf
+		for file in *.dwo; do
+			rm "$file"
+			mkfifo "$file"
+		done
+		instructions whole
+		"$TOOLS-addr2line" -e whole <addresses | cut -d' ' -f1 >expected
+		timeout 60 name_places sources "$PWD/program" <places | diff expected -
+		rm ./*.dwo
+	done
+}
+
 @test "names: inlined C++" {
 	TOOLS=$(gcc -dumpmachine)
 	g++ -O2 -gdwarf-4 -o program "$SOURCES/templates.cc"

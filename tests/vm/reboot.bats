@@ -6,6 +6,11 @@ vm() {
 	"$BATS_TEST_DIRNAME/run" --machine x86-nopmu --cpus 1 "$@"
 }
 
+# Not the modules and trampolines above it, which perf names only now and then.
+in_kernel() {
+	grep '^ *ffffffff[89ab]' "$1"
+}
+
 @test "a recording keeps the kernel's names when KASLR has moved it" {
 	cd "$BATS_TEST_TMPDIR"
 	vm --out first -- 'set -e; cd /out; grep -m1 " _text$" /proc/kallsyms >text
@@ -21,7 +26,8 @@ vm() {
 		cmp -s first/text second/text || break
 	done
 	[ "$(<first/text)" != "$(<second/text)" ]
-	(($(awk '{ print $2 }' first/perf | sort -u | wc -l) > 20))
-	diff -b first/perf second/running
-	diff -b first/perf second/cached
+	in_kernel first/perf >expected
+	(($(awk '{ print $2 }' expected | sort -u | wc -l) > 20))
+	in_kernel second/running | diff -b expected -
+	in_kernel second/cached | diff -b expected -
 }
