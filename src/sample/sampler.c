@@ -32,7 +32,9 @@ static void write_sample(struct pmuctl_sampler *sampler, const struct pmuctl_pla
 
 	/* A user event's interrupt skidded: name where user mode was left. */
 	if (!place->in_user && mode_is_excluded(sampler, false)) {
-		left = (struct pmuctl_place){ pmuctl_stack_user_ip(task, place), true, place->regs };
+		left = *place;
+		left.ip = pmuctl_stack_user_ip(task, place);
+		left.in_user = true;
 		place = &left;
 	}
 

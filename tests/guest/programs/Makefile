@@ -23,7 +23,11 @@ $(O)/guise_%: guise.c | $(O)
 $(O)/test_%: test_%.c support.c support.h ../../unit.h $(BUILD)/libpmuctl.a | $(O)
 	$(COMPILE) -I../.. $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lcmocka
 
-$(O)/test_hotplug $(O)/test_ipis $(O)/test_scopes: machine.c machine.h
+$(O)/test_hotplug $(O)/test_ipis $(O)/test_scopes $(O)/test_sideband: machine.c machine.h
+$(addprefix $(O)/test_,frequency moments sideband stacks): records.c records.h
+$(addprefix $(O)/test_,frequency moments stacks): stand.S stand.h
+$(O)/test_stacks: private PROJECT_FLAGS += -fno-omit-frame-pointer \
+	$(if $(findstring aarch64,$(CC)),-mbranch-protection=pac-ret)
 
 $(O):
 	mkdir -p $@

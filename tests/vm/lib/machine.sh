@@ -2,8 +2,8 @@
 # shellcheck shell=bash disable=SC2034 # the other files read these settings
 # The machines that a guest can be.
 
-MACHINES=(arm64 arm64-max arm64-el2 arm64-clusters arm64-spi arm64-noirq arm64-nopmu
-	intel intel-v1 intel-v2 intel-v3 intel-v6 intel-hybrid intel-dead
+MACHINES=(arm64 arm64-max arm64-el2 arm64-pauth arm64-clusters arm64-spi arm64-noirq
+	arm64-nopmu intel intel-v1 intel-v2 intel-v3 intel-v6 intel-hybrid intel-dead
 	amd amd-core amd-legacy hygon x86-nopmu)
 
 # use_arm64 CPU
@@ -58,6 +58,7 @@ use_machine() {
 	case $1 in
 	arm64) use_arm64 cortex-a57 ;;
 	arm64-max) use_arm64 max,pauth=off,sve=off ;;
+	arm64-pauth) use_arm64 max,pauth-impdef=on,sve=off ;;
 	arm64-el2) use_machine arm64-max && QEMU_OPTIONS+=(-M virtualization=on) ;;
 	arm64-clusters) use_arm64_tree clusters 4 ;;
 	arm64-spi) use_arm64_tree spi 4 ;;
