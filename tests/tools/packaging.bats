@@ -29,7 +29,7 @@ setup() {
 
 @test "the library's example builds" {
 	# shellcheck disable=SC2016 # a fence, not a command
-	sed -n '/^```c$/,/^```$/{//!p}' docs/library.md |
+	sed -n '/^```c$/,/^```$/{/^```$/q; /^```c$/!p}' docs/library.md |
 		gcc -Wall -Werror -D_GNU_SOURCE -Iinclude/uapi -Itools/lib \
 			-o "$BATS_TEST_TMPDIR/region" tools/lib/*.c -x c -
 }

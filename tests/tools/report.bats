@@ -235,7 +235,7 @@ passed() {
 		map 0x10000000 0x100000 0 $PWD/inline
 		sample $((0x10000000 + 0x$(nm inline | awk '$3 == "mark" { print $1 }')))
 	EOF
-	objcopy --strip-symbol mark inline
+	objcopy --preserve-dates --strip-symbol mark inline
 	shows report --folded <<<'app;main;inner 1'
 	shows report --folded --no-inline <<<'app;main 1'
 	shows report -g none -s sym <<-EOF

@@ -79,6 +79,7 @@ static bool parse_raw(const char *name, __u64 *config)
 bool event_name_find(const char *name, struct pmuctl_event *found)
 {
 	struct event_name event;
+	__u64 config;
 
 	for (unsigned int i = 0; event_name_at(i, &event); i++) {
 		if (!strcasecmp(name, event.name) ||
@@ -88,8 +89,11 @@ bool event_name_find(const char *name, struct pmuctl_event *found)
 			return true;
 		}
 	}
+	if (!parse_raw(name, &config))
+		return false;
 	found->type = PMUCTL_TYPE_RAW;
-	return parse_raw(name, &found->config);
+	found->config = config;
+	return true;
 }
 
 void event_name_of(uint32_t type, uint64_t config, struct event_name *event)
