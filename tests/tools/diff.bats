@@ -54,6 +54,26 @@ later_run() {
 		diff a b)" = '["copy",-250,-100,-25,false]' ]
 }
 
+@test "diff's letters are those of perf diff" {
+	known_tree a
+	[ "$(query '.events[0].before.samples' diff -C app --cpu 0 a a)" = 100 ]
+	shows diff -C other a a </dev/null
+	grep -q '^# Change: ~+0 (none)' out
+	refuses "perf's --compute" diff -c ratio a a
+}
+
+@test "a stack through two objects of one name counts once" {
+	cp "$BATS_FILE_TMPDIR/app" app
+	forged a <<-EOF
+		event cycles 0
+		comm app
+		maps
+		map 0x30000000 0x100000 0 $PWD/app
+		4 x sample 0x30000004 @main
+	EOF
+	[ "$(query '[.events[0].rows[].before.samples]' diff --children -s dso a a)" = '[4]' ]
+}
+
 @test "diff compares only events that are in one unit" {
 	known_tree a
 	forged b <<<$'event instructions 1\nsample 1'

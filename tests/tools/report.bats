@@ -85,7 +85,10 @@ EOF
 	pmuctl report --sort 'DSO, symbol' -gcallee --stdio -n | cmp - wanted
 	pmuctl report -s dso -s sym,dso --call-graph=Callee -f -i - <perf.data | cmp - wanted
 	pmuctl report -s dso,sym --call-graph callee -i "$PWD/perf.data" | cmp - wanted
+	pmuctl report -s overhead,dso,sym -g callee --no-group --stdio-color never | cmp - wanted
+	pmuctl report -s dso,sym -g callee -q | cmp - <(grep -v '^#' wanted)
 	cmp <(pmuctl report -s +cpu -g) <(pmuctl report -s comm,dso,sym,cpu)
+	cmp <(pmuctl report --no-call-graph) <(pmuctl report -g none)
 }
 
 tasks() {
@@ -140,6 +143,7 @@ passed() {
 	grep -qx '# Passed the filters: 5 samples, 50.00% of the count' out
 	shows report --no-children -g none -s sym -c worker --percentage relative \
 		<<<'100.00% 5 [.] hash'
+	shows report -g none -s dso -d app --percentage relative <<<'100.00% 100.00% 4 app'
 	shows report -c nobody </dev/null
 	grep -q 'none of the 12 samples of perf.data passes the filters' err
 }
@@ -181,6 +185,32 @@ passed() {
 		100.00,3,3,cycles:u,[.] hash
 	EOF
 	refuses "no event 'cycle'" report -e cycle
+	refuses "no event 'cycle'" report -e 'branch-misses, cycle'
+	[ "$(query '[.events[].samples]' report -e 'branch-misses, cycles')" = '[3,1]' ]
+}
+
+@test "an event without samples is named, and stays in the JSON" {
+	forged <<<$'event cycles 0\nevent cpu/a=1,b=2/ 5\nsample 1'
+	[ "$(query '[.events[].samples]' report -e cycles -e cpu/a=1,b=2/)" = '[1,0]' ]
+	grep -q 'cpu/a=1,b=2/ has no samples' err
+}
+
+@test "a chain that ends in code without a name is not called whole" {
+	library own start
+	forged <<-EOF
+		event cycles 0
+		comm app
+		maps
+		map 0x30000000 0x100000 0 $PWD/own
+		5 x sample @hash @main
+		3 x sample @hash 0x10000004
+		2 x sample @hash $((0x30000004 + 0x$(nm own | awk '$3 == "start" { print $1 }')))
+	EOF
+	[ "$(query '.events[0].chains | [.whole, .unknown, .no_frame_pointer]' report)" = '[5,3,2]' ]
+	grep -q '30.00% of the chains of cycles (3 of 10) .*may be cut short' err
+	pmuctl report >out
+	grep -qx '# Chains cut short: 20.00%' out
+	grep -qx '# Perhaps cut short too: 30.00%' out
 }
 
 @test "each kind of cut is counted, with its remedy" {
@@ -242,6 +272,11 @@ passed() {
 		100.00% 0.00% 0 [.] inner (inlined)
 		100.00% 100.00% 1 [.] main
 	EOF
+	shows report --no-children -s sym <<-EOF
+		100.00% 1 [.] main
+		---inner (inlined)
+		main
+	EOF
 	shows report -g none -s srcline <<-EOF
 		100.00% 0.00% 0 inline.c:7
 		100.00% 100.00% 1 inline.c:3
@@ -257,7 +292,8 @@ passed() {
 		'[[0,"eval",450],[1,"walk",250],[2,"walk",250],[3,"copy",250],[1,"hash",200]]' ]
 	[ "$(query '[.recording.whole, .caveats]' report)" = '[true,[]]' ]
 	forged <<<$'event cycles 0\nround\nunfinished'
-	[ "$(query '[.recording.whole, (.caveats | length), .events]' report)" = '[false,2,[]]' ]
+	[ "$(query '[.recording.whole, (.caveats | length), .events[].rows]' report)" = \
+		'[false,2,[]]' ]
 }
 
 @test "odd names stay text in every format" {
@@ -298,6 +334,11 @@ passed() {
 	refuses "cannot sort by 'size'" report -s sym,size
 	refuses "cannot sort by ''" report -s ''
 	refuses "'fractal' is not supported in -g" report -g fractal
+	refuses "number of branches ('10')" report -g graph,0.5,10
+	refuses "'folded' is not supported in -g" report -g folded
+	refuses "unexpected 'perf.data'" report perf.data
+	refuses "'--json' takes no value" report --json=out
+	refuses "could be --header or --header-only" report --head
 	refuses "bad percentage '200'" report --percent-limit 200
 	refuses "bad value 'some' for --percentage" report --percentage some
 	refuses "bad list '1,,2' for --pid" report --pid 1,,2

@@ -9,12 +9,16 @@
 #include "util/memory.h"
 #include "util/options.h"
 
+#define OPTION_CPU FIRST_TABULATOR_OPTION
+
 static const char usage[] =
 	"usage: pmuctl diff [OPTION]... [BEFORE [AFTER]]\n\n"
 	"Shows what changed between two recordings, in cost and in share. They are\n"
 	"perf.data.old and perf.data by default.\n\n"
 	"  -s, --sort KEYS       of comm, dso, sym and srcline (dso,sym)\n"
 	"      --children        count what a function calls as its own\n"
+	"  -C, --comms NAMES     only these commands\n"
+	"      --cpu CPUS        only these CPUs, such as 0,2-5\n"
 	TABULATION_USAGE;
 
 struct diff {
@@ -25,9 +29,31 @@ struct diff {
 	struct words caveats;
 };
 
+/* The letters are perf diff's, which are not perf report's. */
+static void add_option(struct tabulation *chosen, int letter, const char *value)
+{
+	switch (letter) {
+	case 'c':
+		fail("-c, perf's --compute, is not supported; the table has both differences and ratios, and commands are chosen with -C");
+	case 'C':
+		tabulation_add_option(chosen, 'c', value);
+		break;
+	case OPTION_CPU:
+		tabulation_add_option(chosen, 'C', value);
+		break;
+	default:
+		tabulation_add_option(chosen, letter, value);
+	}
+}
+
 static void parse_options(int argc, char **argv, struct diff *diff)
 {
-	static const struct option options[] = { TABULATION_OPTIONS, HELP_OPTION, {} };
+	static const struct option options[] = {
+		{ "compute", required_argument, NULL, 'c' },
+		{ "comms", required_argument, NULL, 'C' },
+		{ "cpu", required_argument, NULL, OPTION_CPU },
+		TABULATION_OPTIONS, HELP_OPTION, {}
+	};
 	struct tabulation *chosen = &diff->chosen;
 	const struct keys *keys = &chosen->profile.keys;
 	size_t nr_paths = 0;
@@ -36,7 +62,7 @@ static void parse_options(int argc, char **argv, struct diff *diff)
 		int letter = next_option(argc, argv, options, usage);
 
 		if (letter >= 0)
-			tabulation_add_option(chosen, letter, optarg);
+			add_option(chosen, letter, optarg);
 		else if (nr_paths < NR_SIDES && optind < argc)
 			diff->paths[nr_paths++] = argv[optind++];
 		else
@@ -68,7 +94,7 @@ static void note_alone(struct diff *diff, enum side side, const struct event_pro
 	if (event->nr_total)
 		words_addf(&diff->caveats,
 			   "only %s has %s, so it is left out; record the same events in both",
-				 diff->paths[side], event->name);
+			   diff->paths[side], event->name);
 }
 
 static void compare(struct diff *diff, const struct event_profile *before,

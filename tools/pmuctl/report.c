@@ -22,6 +22,7 @@ enum {
 	OPTION_FLAMEGRAPH,
 	OPTION_HEADER,
 	OPTION_HEADER_ONLY,
+	OPTION_NO_CALL_GRAPH,
 };
 
 static const char usage[] =
@@ -37,7 +38,7 @@ static const char usage[] =
 	"      --header          describe the recording first; --header-only stops there\n"
 	"      --folded          print a line for each stack, as flame graph tools read\n"
 	"      --flamegraph FILE write a flame graph, as one HTML page\n"
-	TABULATION_USAGE;
+	READING_LETTERS_USAGE TABULATION_USAGE;
 
 struct report {
 	struct tabulation chosen;
@@ -49,6 +50,11 @@ struct report {
 	struct profile profile;
 	struct words caveats;
 };
+
+static bool is_number(const char *word)
+{
+	return isdigit((unsigned char)*word) || *word == '.';
+}
 
 static void parse_call_graph_word(struct report *report, const char *word)
 {
@@ -64,8 +70,10 @@ static void parse_call_graph_word(struct report *report, const char *word)
 			return;
 		}
 	}
-	if (isdigit((unsigned char)*word) || *word == '.')
+	if (is_number(word))
 		layout->branch_limit = layout_parse_percent("-g", word);
+	else if (!strcasecmp(word, "folded"))
+		fail("'%s' is not supported in -g; use --folded", word);
 	else if (strcasecmp(word, "graph") != 0 && strcasecmp(word, "function") != 0 &&
 		 strcasecmp(word, "percent") != 0)
 		fail("'%s' is not supported in -g; give caller, callee or none, and perhaps a percentage",
@@ -75,9 +83,15 @@ static void parse_call_graph_word(struct report *report, const char *word)
 static void parse_call_graph(struct report *report, const char *text)
 {
 	char *list = copy_string(text), *rest;
+	size_t nr_numbers = 0;
 
-	for (char *word = strtok_r(list, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest))
+	for (char *word = strtok_r(list, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest)) {
+		nr_numbers += is_number(word);
+		if (nr_numbers > 1)
+			fail("a limit on the number of branches ('%s') is not supported in -g; give the least percentage alone",
+			     word);
 		parse_call_graph_word(report, word);
+	}
 	free(list);
 }
 
@@ -93,6 +107,9 @@ static void add_option(struct report *report, int letter, const char *value)
 	case 'g':
 	case 'G':
 		parse_call_graph(report, letter == 'G' ? "caller" : value ? value : "");
+		break;
+	case OPTION_NO_CALL_GRAPH:
+		parse_call_graph(report, "none");
 		break;
 	case 'n':	/* the numbers of samples are always shown */
 		break;
@@ -142,7 +159,10 @@ static void parse_options(int argc, char **argv, struct report *report)
 		{ "flamegraph", required_argument, NULL, OPTION_FLAMEGRAPH },
 		{ "header", no_argument, NULL, OPTION_HEADER },
 		{ "header-only", no_argument, NULL, OPTION_HEADER_ONLY },
-		TABULATION_OPTIONS, HELP_OPTION, {}
+		{ "no-call-graph", no_argument, NULL, OPTION_NO_CALL_GRAPH },
+		{ "no-group", no_argument, NULL, OPTION_AS_IN_PERF },
+		{ "stdio-color", required_argument, NULL, OPTION_AS_IN_PERF },
+		READING_LETTERS, TABULATION_OPTIONS, HELP_OPTION, {}
 	};
 	struct tabulation *chosen = &report->chosen;
 	int letter;
@@ -152,7 +172,8 @@ static void parse_options(int argc, char **argv, struct report *report)
 	chosen->layout.branch_limit = DEFAULT_BRANCH_LIMIT;
 	while ((letter = next_option(argc, argv, options, usage)) >= 0)
 		add_option(report, letter, optarg);
-	expect_no_operands(argc, argv);
+	if (optind < argc)
+		fail("unexpected '%s'; name the recording with -i", argv[optind]);
 	check_formats(report);
 	tabulation_finish_options(chosen, DEFAULT_SORT);
 
@@ -202,7 +223,7 @@ static void print_tables(const struct report *report, json_t *array)
 		const struct event_profile *event = &report->profile.events[i];
 		struct table table;
 
-		if (!event->nr_total)
+		if (array ? !event->is_wanted : !event->nr_total)
 			continue;
 		progress_begin("summing", report->path);
 		table_make(&table, event, &chosen->profile.keys, shows_children(report, event));

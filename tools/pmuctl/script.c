@@ -30,7 +30,7 @@ static const char usage[] =
 	"      --header          describe the recording first; --header-only stops there\n"
 	"      --show-task-events, --show-mmap-events, --show-lost-events\n"
 	"                        print those records too\n"
-	READING_USAGE;
+	READING_LETTERS_USAGE READING_USAGE;
 
 struct script {
 	const char *path;
@@ -91,7 +91,7 @@ static void parse_options(int argc, char **argv, struct script *script)
 		{ "show-task-events", no_argument, NULL, OPTION_TASK_EVENTS },
 		{ "show-mmap-events", no_argument, NULL, OPTION_MMAP_EVENTS },
 		{ "show-lost-events", no_argument, NULL, OPTION_LOST_EVENTS },
-		READING_OPTIONS, HELP_OPTION, {}
+		READING_LETTERS, READING_OPTIONS, HELP_OPTION, {}
 	};
 	int letter;
 

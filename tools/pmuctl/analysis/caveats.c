@@ -27,11 +27,12 @@ static const struct {
 };
 
 static const char *const cuts[NR_CHAIN_ENDS] = {
-	[CHAIN_TOO_DEEP] = "at the limit on depth; record with a larger one, as in --call-graph fp,512",
-	[CHAIN_NO_FRAME_POINTER] = "by code without frame pointers; record with --call-graph dwarf, or build with -fno-omit-frame-pointer",
-	[CHAIN_SHORT_STACK] = "where the copy of the stack ended; record a larger one, as in --call-graph dwarf,32768",
-	[CHAIN_NO_UNWIND_DATA] = "by code without unwind data; provide its file or debug file, or record with -g if it has frame pointers",
-	[CHAIN_UNREADABLE_STACK] = "where the stack could not be read, as in exec and exit or past an untouched page; if they are many, try -g",
+	[CHAIN_TOO_DEEP] = "were cut short at the limit on depth; record with a larger one, as in --call-graph fp,512",
+	[CHAIN_NO_FRAME_POINTER] = "were cut short by code without frame pointers; record with --call-graph dwarf, or build with -fno-omit-frame-pointer",
+	[CHAIN_SHORT_STACK] = "were cut short where the copy of the stack ended; record a larger one, as in --call-graph dwarf,32768",
+	[CHAIN_NO_UNWIND_DATA] = "were cut short by code without unwind data; provide its file or debug file, or record with -g if it has frame pointers",
+	[CHAIN_UNREADABLE_STACK] = "were cut short where the stack could not be read, as in exec and exit or past an untouched page; if they are many, try -g",
+	[CHAIN_UNKNOWN] = "end in code without names, and may be cut short; provide its debug symbols, or record with --call-graph dwarf",
 };
 
 static void add_unsupported(struct words *caveats, const struct recording *recording,
@@ -87,11 +88,23 @@ static void add_cuts(struct words *caveats, const struct event_profile *event)
 {
 	for (enum chain_end end = CHAIN_WHOLE + 1; end < NR_CHAIN_ENDS; end++) {
 		if (event->nr_by_end[end])
-			words_addf(caveats, "%.2f%% of the chains of %s (%" PRIu64 " of %" PRIu64 ") were cut short %s",
+			words_addf(caveats, "%.2f%% of the chains of %s (%" PRIu64 " of %" PRIu64 ") %s",
 				   percent_of(event->nr_by_end[end], event->nr_samples),
 				   event->name, event->nr_by_end[end], event->nr_samples,
 				   cuts[end]);
 	}
+}
+
+static void add_gaps(struct words *caveats, const struct event_profile *event,
+		     const struct perf_event_attr *attr)
+{
+	if (!event->nr_total)
+		words_addf(caveats, "%s has no samples; record for longer, or with a shorter period",
+			   event->name);
+	else if (event->has_chains && attr->exclude_callchain_user && !attr->exclude_user &&
+		 !chain_is_unwound(attr))
+		words_addf(caveats, "the chains of %s have no callers in user mode, so its children are too small; record with -g alone",
+			   event->name);
 }
 
 void caveats_of_profile(struct words *caveats, const struct profile *profile)
@@ -121,8 +134,13 @@ void caveats_of_profile(struct words *caveats, const struct profile *profile)
 	if (profile->nr_unmapped_in_kernel && !profile->machine.kernel_maps.nr)
 		words_addf(caveats, "%" PRIu64 " samples in the kernel have no names, since its address was not recorded; record as root, and see sysctl kernel.kptr_restrict",
 			   profile->nr_unmapped_in_kernel);
-	for (size_t i = 0; i < profile->nr_events; i++)
-		add_cuts(caveats, &profile->events[i]);
+	for (size_t i = 0; i < profile->nr_events; i++) {
+		const struct event_profile *event = &profile->events[i];
+
+		if (recording && nr_samples && event->is_wanted)
+			add_gaps(caveats, event, &recording->events.events[i].attr);
+		add_cuts(caveats, event);
+	}
 }
 
 void caveats_print(const struct words *caveats)

@@ -14,6 +14,7 @@ enum chain_end {
 	CHAIN_SHORT_STACK,	/* the copy of the stack ended first */
 	CHAIN_NO_UNWIND_DATA,
 	CHAIN_UNREADABLE_STACK,	/* a larger copy would not have helped */
+	CHAIN_UNKNOWN,		/* it ends in code of which nothing is known */
 	NR_CHAIN_ENDS
 };
 

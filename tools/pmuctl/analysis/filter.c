@@ -63,16 +63,43 @@ void filter_add_names(struct words *names, const char *option, const char *list)
 	words_free(&parts);
 }
 
+static bool names_event(const char *word, const char *name)
+{
+	size_t length = strlen(word);
+
+	return !strncasecmp(word, name, length) && strchr(":/", name[length]);
+}
+
 bool filter_takes_event(const struct filter *filter, const char *name)
 {
 	for (size_t i = 0; i < filter->events.nr; i++) {
-		size_t length = strlen(filter->events.words[i]);
-
-		if (!strncasecmp(filter->events.words[i], name, length) &&
-		    strchr(":/", name[length]))
+		if (names_event(filter->events.words[i], name))
 			return true;
 	}
 	return !filter->events.nr;
+}
+
+/* A word may also be a whole list, an escaped form, or a piece of a name with commas. */
+static bool is_accounted_for(const char *word, const struct filter *filter, const char *name)
+{
+	return filter_takes_event(filter, name) &&
+	       (names_event(word, name) || strpbrk(word, ", \\") ||
+		(strchr(name, ',') && strcasestr(name, word)));
+}
+
+const char *filter_find_missing_event(const struct filter *filter,
+				      const struct recorded_events *events)
+{
+	for (size_t i = 0; i < filter->events.nr; i++) {
+		const char *word = filter->events.words[i];
+		size_t at = 0;
+
+		while (at < events->nr && !is_accounted_for(word, filter, events->events[at].name))
+			at++;
+		if (at == events->nr)
+			return word;
+	}
+	return NULL;
 }
 
 bool filter_takes_moment(const struct filter *filter, const struct recording *recording,

@@ -30,6 +30,9 @@ void filter_add_names(struct words *names, const char *option, const char *list)
 
 /* In any letter case, and with or without its modifiers. */
 bool filter_takes_event(const struct filter *filter, const char *name);
+/* A name in the filter that none of the events has, or NULL. */
+const char *filter_find_missing_event(const struct filter *filter,
+				      const struct recorded_events *events);
 /* By CPU and time. recording is NULL for a live sample. */
 bool filter_takes_moment(const struct filter *filter, const struct recording *recording,
 			 const struct record *sample);

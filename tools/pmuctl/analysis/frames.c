@@ -21,7 +21,7 @@ void frames_init(struct frames *frames, struct names *names, const struct filter
 static bool starts_thread(const char *function)
 {
 	static const char *const names[] = {
-		"main", "start", "libc_start_main", "libc_start_main_impl", "libc_start_call_main",
+		"main", "libc_start_main", "libc_start_main_impl", "libc_start_call_main",
 		"libc_start_main_stage2", "start_thread", "thread_start", "clone", "clone3",
 		"start_context", "startcontext", "dl_start", "dl_start_user", "runtime.goexit",
 		"runtime.mstart", "runtime.rt0_go", "runtime.mcall",
@@ -30,6 +30,9 @@ static bool starts_thread(const char *function)
 
 	if (!function)
 		return false;
+	/* Many programs have a plain start() of their own. */
+	if (!strcmp(function, "_start"))
+		return true;
 	function += strspn(function, "_");
 	function += strncmp(function, "GI_", 3) ? 0 : 3 + strspn(function + 3, "_");
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {

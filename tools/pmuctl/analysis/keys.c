@@ -36,11 +36,15 @@ void keys_parse(struct keys *keys, const char *text)
 	/* As in perf, a plus adds to the default. */
 	list = format_string("%s%s", *text == '+' ? DEFAULT_SORT "," : "", text + (*text == '+'));
 	for (word = strtok_r(list, ", \t", &rest); word; word = strtok_r(NULL, ", \t", &rest)) {
-		enum sort_key key = find_key(word);
+		enum sort_key key;
 
+		any = true;
+		/* perf wants that said; here rows are always in its order. */
+		if (!strcasecmp(word, "overhead"))
+			continue;
+		key = find_key(word);
 		if (!keys_have(keys, key))
 			keys->order[keys->nr++] = key;
-		any = true;
 	}
 	if (!any)
 		find_key(text);

@@ -119,7 +119,7 @@ static void apply_task(struct machine *machine, const struct record *record)
 	move_thread(machine, thread, process);
 	/* perf marks the forks that it makes up for tasks that were there. */
 	if (body.pid != body.ppid && !(record->header.misc & PERF_RECORD_MISC_FORK_EXEC))
-		maps_copy(&process->maps, machine_maps(machine, body.ppid));
+		maps_copy(&process->maps, &get_process(machine, body.ppid)->maps);
 }
 
 static void apply_map(struct machine *machine, const struct record *record)

@@ -44,12 +44,25 @@ static size_t split_at(struct maps *maps, uint64_t address)
 	return at + 1;
 }
 
+static void unshare_maps(struct maps *maps)
+{
+	struct maps own = {};
+
+	if (!maps->nr_owners)
+		return;
+	for (size_t i = 0; i < maps->nr; i++)
+		insert_at(&own, i, maps->sorted[i]);
+	maps_clear(maps);
+	*maps = own;
+}
+
 void maps_insert(struct maps *maps, const struct map *map)
 {
 	size_t first, last;
 
 	if (map->end <= map->start)
 		return;
+	unshare_maps(maps);
 	first = split_at(maps, map->start);
 	last = split_at(maps, map->end);
 	if (last > first) {
@@ -67,15 +80,22 @@ const struct map *maps_find(const struct maps *maps, uint64_t address)
 	return at < maps->nr && maps->sorted[at].start <= address ? &maps->sorted[at] : NULL;
 }
 
-void maps_copy(struct maps *to, const struct maps *from)
+void maps_copy(struct maps *to, struct maps *from)
 {
 	maps_clear(to);
-	for (size_t i = 0; i < from->nr; i++)
-		insert_at(to, i, from->sorted[i]);
+	if (!from->nr_owners) {
+		from->nr_owners = allocate(1, sizeof(*from->nr_owners));
+		*from->nr_owners = 1;
+	}
+	++*from->nr_owners;
+	*to = *from;
 }
 
 void maps_clear(struct maps *maps)
 {
-	free(maps->sorted);
+	if (!maps->nr_owners || !--*maps->nr_owners) {
+		free(maps->sorted);
+		free(maps->nr_owners);
+	}
 	*maps = (struct maps){};
 }

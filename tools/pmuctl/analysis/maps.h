@@ -17,6 +17,7 @@ struct map {
 struct maps {
 	struct map *sorted;
 	size_t nr;
+	size_t *nr_owners;	/* or NULL; copies share the array until they change */
 };
 
 static inline bool map_has(const struct map *map, uint64_t address)
@@ -33,7 +34,7 @@ static inline uint64_t map_place(const struct map *map, uint64_t address)
 /* It replaces whatever it overlaps, as mmap does. */
 void maps_insert(struct maps *maps, const struct map *map);
 const struct map *maps_find(const struct maps *maps, uint64_t address);
-void maps_copy(struct maps *to, const struct maps *from);
+void maps_copy(struct maps *to, struct maps *from);
 void maps_clear(struct maps *maps);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/profile.h"
+#include "analysis/walk.h"
 #include "util/memory.h"
 #include "util/progress.h"
 
@@ -48,7 +49,8 @@ void profile_clear(struct profile *profile)
 			.name = recorded->name,
 			.has_chains = chain_is_recorded(&recorded->attr) &&
 				      !profile->options->no_chains,
-			.is_wanted = filter_takes_event(&profile->options->filter, recorded->name),
+			.is_wanted = !event_is_dummy(&recorded->attr) &&
+				     filter_takes_event(&profile->options->filter, recorded->name),
 			.stacks = { STACK_HEAD },
 		};
 	}
@@ -85,41 +87,6 @@ static size_t name_steps(struct profile *profile, const struct record *sample, b
 	return chain->nr;
 }
 
-static bool is_c_library(const struct frame *frame)
-{
-	const char *name = frame_object(frame);
-
-	return !strncmp(name, "libc.so", 7) || !strncmp(name, "libc-", 5) ||
-	       !strncmp(name, "libpthread", 10) || !strncmp(name, "ld-", 3);
-}
-
-/*
- * A walk by frame pointer does not say why it stopped. It is whole if it got to
- * where threads start. If its last function has no name, it gets the benefit of
- * the doubt, unless it found no caller at all, or went astray in a program.
- */
-static enum chain_end judge_walk(const struct profile *profile,
-				 const struct perf_event_attr *attr, size_t nr_steps)
-{
-	const struct stack *stack = profile->draft;
-	const struct frame *last = stack->frames[stack->depth - 1];
-	const struct chain *chain = profile->chain;
-	bool went_astray = nr_steps < chain->nr;
-
-	if (chain->end == CHAIN_TOO_DEEP && !went_astray)
-		return last->starts_thread ? CHAIN_WHOLE : CHAIN_TOO_DEEP;
-	if (last->in_kernel || attr->exclude_callchain_user)
-		return CHAIN_WHOLE;
-	for (size_t i = stack->depth; i--;) {
-		if (stack->frames[i]->starts_thread)
-			return CHAIN_WHOLE;
-	}
-	if (last->function || !chain->steps[nr_steps - 1].is_return ||
-	    (went_astray && !is_c_library(last)))
-		return CHAIN_NO_FRAME_POINTER;
-	return CHAIN_WHOLE;
-}
-
 /* Fills in the draft's frames. */
 static enum chain_end draft_stack(struct profile *profile, const struct record *sample)
 {
@@ -137,7 +104,7 @@ static enum chain_end draft_stack(struct profile *profile, const struct record *
 
 	chain_read(chain, &profile->machine, attr, sample);
 	nr_steps = name_steps(profile, sample, !options->no_inline);
-	end = chain_is_unwound(attr) ? chain->end : judge_walk(profile, attr, nr_steps);
+	end = chain_is_unwound(attr) ? chain->end : walk_judge(profile, sample, nr_steps);
 	if (options->max_stack && options->max_stack < nr_steps) {
 		chain->nr = options->max_stack;
 		name_steps(profile, sample, !options->no_inline);
@@ -153,6 +120,11 @@ size_t profile_self(const struct profile *profile, const struct stack *stack)
 	while (!profile->frames.by_line && at + 1 < stack->depth && stack->frames[at]->inlined)
 		at++;
 	return at;
+}
+
+uint64_t profile_nr_cut(const struct event_profile *event)
+{
+	return event->nr_samples - event->nr_by_end[CHAIN_WHOLE] - event->nr_by_end[CHAIN_UNKNOWN];
 }
 
 static bool is_wanted(const struct profile *profile, const struct stack *stack)

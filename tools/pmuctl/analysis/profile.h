@@ -77,5 +77,7 @@ void profile_free(struct profile *profile);
 
 /* The position of the frame that the stack's own weight goes to. */
 size_t profile_self(const struct profile *profile, const struct stack *stack);
+/* How many chains are known to be cut short. */
+uint64_t profile_nr_cut(const struct event_profile *event);
 
 #endif

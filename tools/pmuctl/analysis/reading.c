@@ -81,19 +81,18 @@ static void need_field(const struct recording *recording, uint64_t field, const 
 	}
 }
 
-static void need_event(const struct recording *recording, const struct filter *filter)
+static void need_events(const struct recording *recording, const struct filter *filter)
 {
-	for (size_t i = 0; i < recording->events.nr; i++) {
-		if (filter_takes_event(filter, recording->events.events[i].name))
-			return;
-	}
-	fail("%s has no event '%s'; see its events with 'pmuctl report --header-only'",
-	     recording->path, filter->events.words[0]);
+	const char *missing = filter_find_missing_event(filter, &recording->events);
+
+	if (missing)
+		fail("%s has no event '%s'; see its events with 'pmuctl report --header-only'",
+		     recording->path, missing);
 }
 
 void reading_check(const struct profile_options *options, const struct recording *recording)
 {
-	need_event(recording, &options->filter);
+	need_events(recording, &options->filter);
 	if (options->filter.cpus || keys_have(&options->keys, SORT_CPU))
 		need_field(recording, PERF_SAMPLE_CPU, "CPU numbers", "--sample-cpu");
 	if (options->filter.times.nr)

@@ -22,13 +22,20 @@ enum {
 	FIRST_READER_OPTION,
 };
 
-#define READING_OPTIONS							\
+/* These are apart, since perf diff gives them other letters. */
+#define READING_LETTERS							\
 	{ "comms", required_argument, NULL, 'c' },			\
+	{ "cpu", required_argument, NULL, 'C' }
+
+#define READING_LETTERS_USAGE						\
+	"  -c, --comms NAMES     only these commands\n"			\
+	"  -C, --cpu CPUS        only these CPUs, such as 0,2-5\n"
+
+#define READING_OPTIONS							\
 	{ "pid", required_argument, NULL, OPTION_PID },			\
 	{ "tid", required_argument, NULL, OPTION_TID },			\
 	{ "dsos", required_argument, NULL, 'd' },			\
 	{ "symbols", required_argument, NULL, 'S' },			\
-	{ "cpu", required_argument, NULL, 'C' },			\
 	{ "time", required_argument, NULL, OPTION_TIME },		\
 	{ "symfs", required_argument, NULL, OPTION_SYMFS },		\
 	{ "inline", no_argument, NULL, OPTION_INLINE },			\
@@ -40,19 +47,17 @@ enum {
 	{ "force", no_argument, NULL, 'f' }
 
 #define READING_USAGE									\
-	"  -c, --comms NAMES     only these commands\n"					\
 	"      --pid PIDS        only these processes\n"				\
 	"      --tid TIDS        only these threads\n"					\
 	"  -d, --dsos NAMES      only these programs and libraries\n"			\
 	"  -S, --symbols NAMES   only these functions\n"				\
-	"  -C, --cpu CPUS        only these CPUs, such as 0,2-5\n"			\
 	"      --time SPANS      only START,STOP in seconds, or 0%-10%, or 10%/2\n"	\
 	"      --symfs DIR       look for programs below DIR\n"				\
 	"      --max-stack N     use only the innermost N addresses of a chain\n"	\
 	"      --no-inline       do not expand inlined functions\n"			\
 	"      --no-demangle     leave C++ and Rust names as they are\n"
 
-/* Takes one of READING_OPTIONS. */
+/* Takes one of READING_OPTIONS or READING_LETTERS. */
 void reading_add_option(struct profile_options *options, int letter, const char *value);
 /* Ends the program if a filter or a sort key needs what the recording lacks. */
 void reading_check(const struct profile_options *options, const struct recording *recording);

@@ -51,7 +51,7 @@ static const char *read_header(const struct recording *recording, struct file_he
 	if (magic == bswap_64(FILE_MAGIC))
 		return "has the other byte order; read it with perf report";
 	if (magic != FILE_MAGIC)
-		return "is not a perf.data file; name a recording with -i";
+		return "is not a perf.data file; name a recording";
 	if (cursor_u64(&start) == offsetof(struct file_header, attr_size))
 		return PIPED;
 
@@ -236,11 +236,11 @@ static struct cursor map_file(const char *path, struct timespec *written)
 
 	if (fd < 0 || fstat(fd, &status))
 		fail("cannot open %s: %s; %s", path, strerror(errno), errno == EACCES ?
-		     "read it as its owner" : "run 'pmuctl record' first, or name a file with -i");
+		     "read it as its owner" : "run 'pmuctl record' first, or name another file");
 	if (!fstatat(fd, "data", &inner, 0) && !fstatat(fd, "data.0", &inner, 0))
 		fail("%s " THREADED, path);
 	if (!S_ISREG(status.st_mode) || !status.st_size)
-		fail("%s is empty or not a file; name a recording with -i", path);
+		fail("%s is empty or not a file; name a recording", path);
 	bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	if (bytes == MAP_FAILED)
 		fail("cannot map %s: %s; copy it to a local disk", path, strerror(errno));

@@ -38,6 +38,17 @@ struct row *table_row_of(const struct table *table, const struct stack *stack, s
 	return index_find(&table->index, &key);
 }
 
+/* One object stands for all of its name, or a stack through two would count twice. */
+static const struct object *first_namesake(struct table *table, const struct object *object)
+{
+	const char *name = object->origin.kind == OBJECT_JIT ? "" : object->name;
+	const struct object **first = pool_get(&table->namesakes, name, strlen(name) + 1);
+
+	if (!*first)
+		*first = object;
+	return *first;
+}
+
 static void add_frame(struct table *table, const struct stack *stack, size_t position,
 		      bool is_self)
 {
@@ -46,6 +57,8 @@ static void add_frame(struct table *table, const struct stack *stack, size_t pos
 	if (!stack->frames[position]->is_wanted)
 		return;
 	make_key(&key, table, &stack->task, stack->frames[position]);
+	if (table->by_name && key.frame.object)
+		key.frame.object = first_namesake(table, key.frame.object);
 	row = index_get(&table->index, &key);
 	if (is_self) {
 		row->self += stack->weight;
@@ -103,6 +116,7 @@ static void make(struct table *table, const struct event_profile *event, const s
 		.by_line = keys_have(keys, SORT_SRCLINE),
 		.by_name = by_name,
 		.index = { offsetof(struct row, process), sizeof(struct row) },
+		.namesakes = { sizeof(struct object *) },
 	};
 	for (size_t i = 0; i < event->stacks.nr; i++) {
 		const struct stack *stack = event->stacks.items[i];
@@ -171,4 +185,5 @@ char *table_cell(const struct row *row, enum sort_key key)
 void table_free(struct table *table)
 {
 	index_free(&table->index);
+	pool_free(&table->namesakes);
 }

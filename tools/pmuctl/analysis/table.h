@@ -28,6 +28,7 @@ struct table {
 	struct task task_mask;
 	bool by_command, by_object, by_function, by_line, by_name;
 	struct index index;
+	struct pool namesakes;
 };
 
 /* The profile's own keys must include these. With children, callers get rows too. */

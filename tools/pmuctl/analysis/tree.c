@@ -7,9 +7,10 @@
 
 #include "analysis/tree.h"
 #include "util/memory.h"
+#include "util/progress.h"
 
-/* Paths are gathered for as many rows at once as this allows, and for one at least. */
-#define PATHS_PER_STACK	4
+/* Paths are gathered in about so many passes over the stacks, which trades time for memory. */
+#define NR_PASSES	4
 #define LEAST_ROOM	(1UL << 16)
 
 /* What is left to walk of a stack. */
@@ -30,28 +31,31 @@ struct agenda {
 	size_t nr;
 };
 
-void forest_init(struct forest *forest, const struct table *table, enum tree_order order,
-		 uint64_t least)
-{
-	*forest = (struct forest){ table, order, least };
-}
-
 static bool has_tree(const struct forest *forest, const struct row *row)
 {
 	return forest->order != TREE_NONE && forest->table->event->has_chains &&
 	       table_weight(forest->table, row) >= forest->least;
 }
 
-/* With its own weight alone, a row calls nothing: from the top, its paths end in it. */
+void forest_init(struct forest *forest, const struct table *table, enum tree_order order,
+		 uint64_t least)
+{
+	size_t nr_paths = 0;
+
+	*forest = (struct forest){ table, order, least };
+	for (size_t i = 0; i < table->nr && has_tree(forest, table->rows[i]); i++)
+		nr_paths += table->rows[i]->nr_stacks;
+	forest->room = nr_paths / NR_PASSES + LEAST_ROOM;
+}
+
+/* With its own weight alone, a row's paths are whole stacks, with what is inlined in it. */
 static struct path path_from(const struct forest *forest, const struct stack *stack, size_t at)
 {
-	size_t callers = stack->depth - at;
+	bool upwards = forest->order == TREE_CALLEE;
 
-	if (forest->order == TREE_CALLEE)
-		return (struct path){ NULL, stack, at, callers };
-	if (forest->table->children)
-		return (struct path){ NULL, stack, at, at + 1 };
-	return (struct path){ NULL, stack, stack->depth - 1, callers };
+	if (!forest->table->children)
+		return (struct path){ NULL, stack, upwards ? 0 : stack->depth - 1, stack->depth };
+	return (struct path){ NULL, stack, at, upwards ? stack->depth - at : at + 1 };
 }
 
 /* A row that is gathering has a list that ends in this. */
@@ -81,6 +85,7 @@ static struct path *gather_stack(const struct forest *forest, const struct stack
 static void gather(struct forest *forest, size_t first)
 {
 	const struct table *table = forest->table;
+	const struct recording *recording = table->event->profile->machine.recording;
 	const struct pool *stacks = &table->event->stacks;
 	size_t end = first, nr = 0;
 	struct path *room;
@@ -88,7 +93,7 @@ static void gather(struct forest *forest, size_t first)
 	for (; end < table->nr && has_tree(forest, table->rows[end]); end++) {
 		size_t most = table->rows[end]->nr_stacks;
 
-		if (nr && nr + most > PATHS_PER_STACK * stacks->nr + LEAST_ROOM)
+		if (nr && nr + most > forest->room)
 			break;
 		nr += most;
 		table->rows[end]->paths = &end_of_list;
@@ -98,8 +103,14 @@ static void gather(struct forest *forest, size_t first)
 	forest->paths = allocate(nr, sizeof(*forest->paths));
 	forest->end_row = end;
 	room = forest->paths;
-	for (size_t i = 0; i < stacks->nr; i++)
+	if (recording)
+		progress_begin("tracing calls in", recording->path);
+	for (size_t i = 0; i < stacks->nr; i++) {
 		room = gather_stack(forest, stacks->items[i], room);
+		if (!(i % 4096))
+			progress_update(i, stacks->nr);
+	}
+	progress_end();
 }
 
 /* Lightest first, since the agenda is taken from its end. */

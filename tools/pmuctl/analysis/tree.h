@@ -31,6 +31,7 @@ struct forest {
 	const struct table *table;
 	enum tree_order order;
 	uint64_t least;
+	size_t room;		/* for paths, unless one row needs more */
 	size_t end_row;		/* of those whose paths are gathered */
 	struct path *paths;
 };

@@ -163,6 +163,24 @@ uint64_t unwind_frameless_caller(struct unwinder *unwinder, const struct maps *m
 	return is_frameless(sites_find(&unwinder->sites, isa, map, address)) ? link : 0;
 }
 
+bool unwind_is_outermost(struct unwinder *unwinder, const struct maps *maps, uint64_t address)
+{
+	const struct map *map = maps_find(maps, address);
+
+	if (!map || !unwinder->arch)
+		return false;
+	sites_trim(&unwinder->sites);
+	/* Without registers, only the file says how wide the task is. */
+	for (int is_32_bit = 0; is_32_bit <= 1; is_32_bit++) {
+		const struct isa *isa = isa_find(unwinder->arch, is_32_bit);
+		const struct site *site = isa ? sites_find(&unwinder->sites, isa, map, address) : NULL;
+
+		if (site && site->tables)
+			return site->rule && site->rule->is_outermost;
+	}
+	return false;
+}
+
 void unwinder_close(struct unwinder *unwinder)
 {
 	sites_free(&unwinder->sites);

@@ -19,6 +19,8 @@ void unwind(struct unwinder *unwinder, const struct maps *maps, const struct use
  */
 uint64_t unwind_frameless_caller(struct unwinder *unwinder, const struct maps *maps,
 				 const struct user_state *user, uint64_t address, uint64_t next);
+/* Whether the unwind data say that the code at the address has no caller. */
+bool unwind_is_outermost(struct unwinder *unwinder, const struct maps *maps, uint64_t address);
 void unwinder_close(struct unwinder *unwinder);
 
 #endif

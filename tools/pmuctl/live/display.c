@@ -84,7 +84,7 @@ static void draw_title(const struct view *view)
 
 static void draw_totals(const struct view *view)
 {
-	uint64_t nr_cut = view->sum.nr_samples - view->sum.nr_by_end[CHAIN_WHOLE];
+	uint64_t nr_cut = profile_nr_cut(&view->sum);
 	struct tally tally = window_tally(&view->feed->window);
 	int column;
 

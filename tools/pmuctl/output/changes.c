@@ -38,7 +38,7 @@ static double growth_of(const struct change *change)
 static char *show_growth(const struct change *change, bool is_csv)
 {
 	if (!change->weights[BEFORE])
-		return copy_string(is_csv || !change->weights[AFTER] ? "" : "new");
+		return copy_string(is_csv ? "" : change->weights[AFTER] ? "new" : "none");
 	if (!change->weights[AFTER] && !is_csv)
 		return copy_string("gone");
 	return format_string(is_csv ? "%.2f" : "%+.1f%%", growth_of(change));
@@ -135,9 +135,10 @@ void changes_print(FILE *file, const struct comparison *comparison, const struct
 				fill_cells(cells, comparison, layout, comparison->changes[i]));
 	if (!layout->separator) {
 		fputs(is_first ? "" : "\n", file);
-		print_summary(file, comparison);
+		if (!layout->is_quiet)
+			print_summary(file, comparison);
 	}
-	if (is_first || !layout->separator)
+	if (!layout->is_quiet && (is_first || !layout->separator))
 		columns_print_headings(file, &columns);
 	for (size_t i = 0; i < comparison->nr; i++) {
 		const struct change *change = comparison->changes[i];

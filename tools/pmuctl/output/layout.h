@@ -13,6 +13,7 @@ struct layout {
 	double row_limit;	/* percentages below which rows and branches are left out */
 	double branch_limit;
 	size_t max_rows;	/* or 0 */
+	bool is_quiet;		/* no summary and no headings */
 	bool is_relative;	/* shares are of what passed the filters */
 };
 

@@ -45,7 +45,7 @@ static void print_unnamed(FILE *file, const struct event_profile *event)
 
 static void print_summary(FILE *file, const struct event_profile *event)
 {
-	uint64_t nr_cut = event->nr_samples - event->nr_by_end[CHAIN_WHOLE];
+	uint64_t nr_unknown = event->nr_by_end[CHAIN_UNKNOWN];
 
 	fprintf(file, "# Samples: %" PRIu64 " of event '", event->nr_total);
 	text_print(file, event->name, "");
@@ -56,7 +56,10 @@ static void print_summary(FILE *file, const struct event_profile *event)
 			event->nr_samples, percent_of(event->weight, event->total_weight));
 	if (event->has_chains)
 		fprintf(file, "# Chains cut short: %.2f%%\n",
-			percent_of(nr_cut, event->nr_samples));
+			percent_of(profile_nr_cut(event), event->nr_samples));
+	if (nr_unknown)
+		fprintf(file, "# Perhaps cut short too: %.2f%%\n",
+			percent_of(nr_unknown, event->nr_samples));
 	print_unnamed(file, event);
 	fputs("#\n", file);
 }
@@ -155,9 +158,10 @@ void shares_print(FILE *file, const struct table *table, const struct layout *la
 		for (size_t i = 0; i < nr; i++)
 			columns_measure(&columns, fill_cells(cells, table, table->rows[i], layout));
 		fputs(is_first ? "" : "\n", file);
-		print_summary(file, table->event);
+		if (!layout->is_quiet)
+			print_summary(file, table->event);
 	}
-	if (is_first || !layout->separator)
+	if (!layout->is_quiet && (is_first || !layout->separator))
 		columns_print_headings(file, &columns);
 
 	layout_init_forest(layout, &forest, table);

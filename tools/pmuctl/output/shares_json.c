@@ -11,6 +11,7 @@ static const char *const end_names[NR_CHAIN_ENDS] = {
 	[CHAIN_SHORT_STACK] = "short_stack",
 	[CHAIN_NO_UNWIND_DATA] = "no_unwind_data",
 	[CHAIN_UNREADABLE_STACK] = "unreadable_stack",
+	[CHAIN_UNKNOWN] = "unknown",
 };
 
 static json_t *id_to_json(uint64_t id)

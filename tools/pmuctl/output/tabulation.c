@@ -30,6 +30,9 @@ void tabulation_add_option(struct tabulation *tabulation, int letter, const char
 	case 't':
 		tabulation->layout.separator = csv_parse_separator(value);
 		break;
+	case 'q':
+		tabulation->layout.is_quiet = true;
+		break;
 	case OPTION_JSON:
 		tabulation->json = true;
 		break;
@@ -44,5 +47,7 @@ void tabulation_finish_options(struct tabulation *tabulation, const char *defaul
 		fail("--json and -t both choose the format; give one of them");
 	if (!tabulation->profile.keys.nr)
 		keys_parse(&tabulation->profile.keys, default_keys);
-	tabulation->profile.filter_callers = tabulation->children;
+	/* Relative shares must add up to 100%, so only a sample's own code can let it pass. */
+	tabulation->profile.filter_callers = tabulation->children &&
+					     !tabulation->layout.is_relative;
 }

@@ -23,6 +23,7 @@ enum {
 	{ "percentage", required_argument, NULL, OPTION_PERCENTAGE },		\
 	{ "field-separator", required_argument, NULL, 't' },			\
 	{ "json", no_argument, NULL, OPTION_JSON },				\
+	{ "quiet", no_argument, NULL, 'q' },					\
 	READING_OPTIONS
 
 /* Each command describes --sort and --children itself. */
@@ -32,6 +33,7 @@ enum {
 	"  -t, --field-separator SEP\n"							\
 	"                        print CSV\n"						\
 	"      --json            print JSON\n"						\
+	"  -q, --quiet           print the rows alone\n"					\
 	READING_USAGE
 
 struct tabulation {

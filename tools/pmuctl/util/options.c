@@ -15,6 +15,25 @@ static bool is_optional(const struct option *option, int letter)
 	return letter <= SCHAR_MAX && option->has_arg == optional_argument;
 }
 
+static void refuse(const char *word, const struct option *options, const char *command)
+{
+	bool is_long = !strncmp(word, "--", 2);
+	size_t length = is_long ? strcspn(word + 2, "=") : 0;
+	const char *first = NULL;
+
+	if (is_long && optopt)
+		fail("option '--%.*s' takes no value; see 'pmuctl %s --help'", (int)length,
+		     word + 2, command);
+	for (; length && options->name; options++) {
+		if (strncmp(options->name, word + 2, length) != 0)
+			continue;
+		if (first)
+			fail("'%s' could be --%s or --%s; write it out", word, first, options->name);
+		first = options->name;
+	}
+	fail("unknown option '%s'; see 'pmuctl %s --help'", word, command);
+}
+
 int next_option(int argc, char **argv, const struct option *options, const char *usage)
 {
 	char letters[2 * SCHAR_MAX] = "+:", *end = letters + strlen(letters);
@@ -33,7 +52,7 @@ int next_option(int argc, char **argv, const struct option *options, const char 
 	if (letter == ':')
 		fail("option '%s' needs a value; see 'pmuctl %s --help'", word, argv[0]);
 	if (letter == '?')
-		fail("unknown option '%s'; see 'pmuctl %s --help'", word, argv[0]);
+		refuse(word, options, argv[0]);
 	/* As in perf, a value that may be left out can also be the next word. */
 	if (letter >= 0 && !optarg && optind < argc && argv[optind][0] != '-' &&
 	    is_optional(options, letter))
