@@ -105,12 +105,30 @@ static void maps_replace_what_they_overlap(void **state)
 	maps_clear(&maps);
 }
 
+static void a_copy_of_maps_goes_its_own_way(void **state)
+{
+	struct maps parent = {}, child = {}, grandchild = {};
+
+	maps_insert(&parent, &(struct map){ 10, 20, 100 });
+	maps_copy(&child, &parent);
+	maps_copy(&grandchild, &child);
+	maps_insert(&child, &(struct map){ 10, 15, 200 });
+	assert_int_equal(maps_find(&parent, 12)->offset, 100);
+	maps_clear(&parent);
+	assert_int_equal(maps_find(&child, 12)->offset, 200);
+	assert_int_equal(maps_find(&child, 17)->offset, 105);
+	assert_int_equal(maps_find(&grandchild, 12)->offset, 100);
+	maps_clear(&child);
+	maps_clear(&grandchild);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(records_come_by_time_and_then_by_position),
 		cmocka_unit_test(a_pool_tells_keys_apart_by_bytes_and_by_size),
 		cmocka_unit_test(maps_replace_what_they_overlap),
+		cmocka_unit_test(a_copy_of_maps_goes_its_own_way),
 	};
 
 	return RUN_TESTS(tests);
