@@ -173,9 +173,12 @@ bool unwind_is_outermost(struct unwinder *unwinder, const struct maps *maps, uin
 	/* Without registers, only the file says how wide the task is. */
 	for (int is_32_bit = 0; is_32_bit <= 1; is_32_bit++) {
 		const struct isa *isa = isa_find(unwinder->arch, is_32_bit);
-		const struct site *site = isa ? sites_find(&unwinder->sites, isa, map, address) : NULL;
+		const struct site *site;
 
-		if (site && site->tables)
+		if (!isa)
+			continue;
+		site = sites_find(&unwinder->sites, isa, map, address);
+		if (site->tables)
 			return site->rule && site->rule->is_outermost;
 	}
 	return false;

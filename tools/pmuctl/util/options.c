@@ -28,7 +28,8 @@ static void refuse(const char *word, const struct option *options, const char *c
 		if (strncmp(options->name, word + 2, length) != 0)
 			continue;
 		if (first)
-			fail("'%s' could be --%s or --%s; write it out", word, first, options->name);
+			fail("'%s' could be --%s or --%s; write it out", word, first,
+			     options->name);
 		first = options->name;
 	}
 	fail("unknown option '%s'; see 'pmuctl %s --help'", word, command);
