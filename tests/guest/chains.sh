@@ -12,8 +12,8 @@ sample() {
 		"$2" "$3" 3
 }
 
-# Prints each path's share, with what lies between the command and main left out.
-paths() {
+# Writes each path's share to the file paths. What leads to main is left out.
+list_paths() {
 	pmuctl report --folded | awk '{
 		sub(/^[^;]*;(_start;(.*;main;)?)?/, "", $1)
 		weights[$1] += $NF
@@ -21,7 +21,7 @@ paths() {
 	} END {
 		for (path in weights)
 			printf "%.2f %s\n", 100 * weights[path] / total, path
-	}' | sort -rn
+	}' | sort -rn >paths
 }
 
 # share_of PATTERN: of the paths that match, in the file paths.
@@ -34,14 +34,14 @@ expect_path() {
 	(expect_near "$(share_of "$1")" "$2" 0.6) || fail "$1: $(head -n 20 paths)"
 }
 
-# expect_only PATTERN: no path that has a function of the tree is another.
+# expect_only PATH FUNCTION: both are patterns. No other path has that function.
 expect_only() {
 	expect "$(grep -E "[ ;]($2)(;|\$)" paths | grep -Ev " ($1)\$")" = ''
 }
 
 # expect_tree LEAF: that is the path to the function that has no frame.
 expect_tree() {
-	paths >paths
+	list_paths
 	shares=
 	for pair in left:10 'left;shared:20' 'right;shared:8' 'right;inlined:12' \
 		'recurse;recurse;recurse;recurse:14' "$1:16" 'library_entry;library_work:20'; do
@@ -124,9 +124,8 @@ test_children_and_branches() {
 	expect "$(branches callee shared)" = 'left:20 right:8'
 }
 
-# expect_depths: all 200 calls of descend.
 expect_depths() {
-	paths >paths
+	list_paths
 	expect_path 'grow_deep;shallow' 70
 	expect_path 'grow_deep(;descend){200}' 30
 	expect_cut 0
@@ -135,7 +134,7 @@ expect_depths() {
 test_a_deep_chain_is_cut_until_the_advice_is_taken() {
 	sample fp tree-fp deep
 	expect_cut 30 'limit on depth.*--call-graph fp,512'
-	paths >paths
+	list_paths
 	expect_path 'descend(;descend){126}' 30
 	sample fp,512 tree-fp deep
 	expect_depths
@@ -159,7 +158,7 @@ test_code_without_frame_pointers_cuts_chains() {
 test_no_caller_is_guessed_without_unwind_data() {
 	sample dwarf tree bare
 	expect_cut 30 'without unwind data'
-	paths >paths
+	list_paths
 	expect_path bare 30
 	expect_path 'grow_bare;shallow' 70
 }
@@ -168,7 +167,7 @@ test_no_caller_is_guessed_without_unwind_data() {
 both() {
 	for method in fp:tree-fp dwarf:tree; do
 		sample "${method%:*}" "${method#*:}" "$2"
-		paths >paths
+		list_paths
 		"$1"
 	done
 }
@@ -184,7 +183,7 @@ test_a_thread() {
 
 test_a_signal_handler_leads_back_to_what_it_interrupted() {
 	sample dwarf tree signal
-	paths >paths
+	list_paths
 	expect_path 'grow_signal;(raise|gsignal);[^;]*;[^;]*;handler' 100
 	expect_cut 0
 }
@@ -193,7 +192,7 @@ test_a_signal_handler_leads_back_to_what_it_interrupted() {
 test_prologues_epilogues_and_stubs() {
 	PERIOD=2003
 	sample dwarf tree calls
-	paths >paths
+	list_paths
 	expect_only 'grow_calls(;sized(;brief(;sized(;nothing)?|;library_nothing(@plt)?)?)?)?' \
 		'sized|brief|nothing|library_nothing(@plt)?'
 	for callee in 'sized;nothing' library_nothing library_nothing@plt; do
