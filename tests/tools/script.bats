@@ -58,6 +58,13 @@ load forging
 	pmuctl script --header-only | grep -q '^# event : cycles'
 }
 
+@test "script warns of an event without samples, and of no other" {
+	forged <<<$'event cycles 0\nevent branches 4\nsample 0x10'
+	pmuctl script >out 2>err
+	[[ $(<err) == 'pmuctl: branches has no samples; '* ]]
+	[ "$(wc -l <err)" = 1 ]
+}
+
 @test "script refuses fields by name" {
 	forged <<<$'event cycles 0 0x10107\nsample 0x10'
 	refuses "the field 'brstack' is not supported" script -F ip,brstack

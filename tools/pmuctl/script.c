@@ -108,8 +108,11 @@ static void print_record(const struct record *record, void *context)
 	if (record->header.type != PERF_RECORD_SAMPLE) {
 		profile_add(record, &script->profile);
 		sideband_print(script->printer, record, script->sideband);
-	} else if (samples_print(script->printer, record)) {
-		script->profile.events[record->event].nr_samples++;
+	} else {
+		struct event_profile *event = &script->profile.events[record->event];
+
+		event->nr_total++;
+		event->nr_samples += samples_print(script->printer, record);
 	}
 	/* main.c says why. */
 	if (ferror(stdout))
