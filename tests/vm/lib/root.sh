@@ -55,7 +55,7 @@ fetch_extras() {
 	mv "$all/usr/bin/perf" "$all/usr/bin/perf-6.1"
 	mv "$all/usr/bin/$3-addr2line" "$all/usr/bin/addr2line"
 	(cd "$all" && cp -a --parents -t "$root" usr/bin/{perf-6.1,addr2line,python3*} \
-		usr/lib/python3.11 usr/lib/*/libbfd*)
+		usr/lib/python3.11 usr/lib/*/lib{bfd,sframe}*)
 	rm -rf "$all"
 	archive "$root" >"$1/extras.cpio"
 }
