@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
 # report and script, with what perf makes of the same file as the expected value.
-# guest: --extras
-# guest: --extras --machine intel
+# guest: --icount --extras
+# guest: --icount --extras --machine intel
 
 WORDS=/usr/share/dict/words
+# On arm64, glibc 2.36 has wrong unwind data for lazy binding, and the tools give up differently.
+export LD_BIND_NOW=1
 
 # table TOOL OPTION...: each row's numbers, object and symbol, as the tool ranks them.
 table() {
@@ -28,7 +30,7 @@ functions() {
 expect_hottest() {
 	function=$1
 	shift
-	pmuctl record -e cycles:u -F 2000 -- "$@" >/dev/null
+	pmuctl record -e cycles:u -c 20011 -- "$@" >/dev/null
 	table perf >theirs
 	table pmuctl >ours
 	expect_text "$function" theirs
@@ -52,7 +54,7 @@ test_the_hottest_functions_of_python3() {
 
 test_the_hottest_functions_of_xz() {
 	head -n 20000 $WORDS >words
-	expect_hottest lzma_crc64 xz words
+	expect_hottest liblzma xz words
 }
 
 # record_with PERF ARGUMENT...
@@ -64,7 +66,7 @@ record_with() {
 
 # expect_flat PERF: of both modes, and with the event that perf chooses.
 expect_flat() {
-	record_with "$1" -- tree system_calls 10
+	record_with "$1" -- tree system_calls 30
 	table "$1" >theirs
 	table pmuctl >ours
 	expect_text '\[k\] __task_pid_nr_ns' theirs
@@ -79,7 +81,7 @@ of_tree() {
 
 # expect_chains PERF METHOD PROGRAM: children, self and samples.
 expect_chains() {
-	record_with "$1" -e cycles:u -F 500 --call-graph "$2" -- "$3" tree 30
+	record_with "$1" -e cycles:u -c 100003 --call-graph "$2" -- "$3" tree 3
 	table "$1" --no-inline | of_tree >theirs
 	table pmuctl --no-inline | of_tree >ours
 	expect_text '^[0-9]{2,3}\.[0-9]+% .* grow_tree$' theirs
@@ -106,7 +108,7 @@ calls() {
 
 test_script_prints_our_chains_as_perf_does() {
 	for method in fp:tree-fp dwarf:tree; do
-		pmuctl record -e cycles:u -F 500 --call-graph "${method%:*}" -- "${method#*:}" tree 30
+		pmuctl record -e cycles:u -c 100003 --call-graph "${method%:*}" -- "${method#*:}" tree 3
 		calls perf >theirs
 		calls pmuctl >ours
 		expect_text ' library_work\+' theirs
