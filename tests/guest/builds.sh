@@ -56,6 +56,15 @@ test_without_the_cache_a_rebuild_gives_no_wrong_name() {
 	expect "$(grep -c spin_ out)" -eq 0
 }
 
+# The file keeps its inode, and is older than the recording's end.
+test_without_the_cache_or_an_id_a_rebuild_gives_no_wrong_name() {
+	place bare program
+	record -N -- sh -c './program spin 5; cat "$(command -v guise_plain)" >program
+		./program spin 15'
+	expect_error 0 'no names for .*/program: it has changed' pmuctl report
+	expect_share spin_plain 75
+}
+
 test_rebuilds_during_the_recording() {
 	place old program
 	record -- sh -c './program spin 5; cp "$(command -v guise_new)" program; ./program spin 10

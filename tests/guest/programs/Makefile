@@ -4,7 +4,7 @@
 include ../../../tools/flags.mk
 
 PROGRAMS := loop work $(basename $(wildcard test_*.c))
-PROGRAMS += $(addprefix guise_,old new bare plugin)
+PROGRAMS += $(addprefix guise_,old new bare plain plugin)
 
 all: $(addprefix $(O)/,$(PROGRAMS))
 
@@ -14,8 +14,8 @@ $(O)/loop: loop.S | $(O)
 $(O)/work: work.c | $(O)
 	$(COMPILE) $(LDFLAGS) -o $@ $<
 
-# One program in four builds, each with its own name for the function that spins.
-$(O)/guise_bare: GUISE_FLAGS := -Wl,--build-id=none
+# One program in five builds, each with its own name for the function that spins.
+$(O)/guise_bare $(O)/guise_plain: GUISE_FLAGS := -Wl,--build-id=none
 $(O)/guise_plugin: GUISE_FLAGS := -shared -fPIC
 $(O)/guise_%: guise.c | $(O)
 	$(COMPILE) $(LDFLAGS) $(GUISE_FLAGS) -DSPIN=spin_$* -o $@ $<

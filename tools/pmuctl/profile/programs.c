@@ -148,13 +148,13 @@ static bool is_worth_a_quick_copy(const struct program *program, const struct ma
 	       (!program->on_root_mount || status->stx_mtime.tv_sec > time(NULL) - FRESH_SECONDS);
 }
 
-static bool identify(struct program *program, enum keeping keeping)
+static bool identify(struct program *program)
 {
 	if (build_id_of_file(&program->id, program->fd))
 		return true;
 	program->of_contents = true;
-	return keeping != KEEP_NOTHING && program->version.size <= LARGEST_TO_SUM &&
-	       image_has_code(program->fd) && build_id_of_contents(&program->id, program->fd);
+	return program->version.size <= LARGEST_TO_SUM && image_has_code(program->fd) &&
+	       build_id_of_contents(&program->id, program->fd);
 }
 
 static struct program *learn(struct programs *programs, const struct mapping *mapping,
@@ -173,7 +173,7 @@ static struct program *learn(struct programs *programs, const struct mapping *ma
 		.fd = file->fd,
 		.on_root_mount = file->status.stx_mnt_id == programs->roots->own.mount,
 	};
-	if (!identify(program, keeping) || keeping == KEEP_NOTHING)
+	if (!identify(program) || keeping == KEEP_NOTHING)
 		descriptors_close(&program->fd);
 	else if (is_worth_a_quick_copy(program, mapping, &file->status))
 		replace_by_copy(programs, program);
