@@ -45,6 +45,13 @@ has_no_names() {
 	done
 }
 
+@test "names: a debug link to a vast sparse file is not followed to its end" {
+	build program -Wl,--build-id=none
+	split program
+	truncate -s 1T program.debug
+	same "$(offset_of fn_static program.whole | timeout 60 name_places functions "$PWD/program")" '?'
+}
+
 @test "names: a program that has moved since its debug file was made" {
 	build program -no-pie -Wl,--build-id=0x1234567812345678
 	split program
@@ -172,6 +179,17 @@ has_no_names() {
 	same "$(<notices)" ''
 }
 
+@test "names: a JIT's map as people and their tools write it" {
+	printf '\xef\xbb\xbf1000 10 marked\n2000 10 padded \t\r\n3000 10  \n' >map
+	same "$(names '1000 2000 3000' --kind jit "$PWD/map")" 'marked+0 padded+0 ?'
+	same "$(<notices)" ''
+	for line in 1000,10,name '1000-1010 name' 'name 1000 10'; do
+		echo "$line" >map
+		same "$(names '1000 1001' --kind jit "$PWD/map")" '? ?'
+		noticed 'no valid line; write START SIZE NAME'
+	done
+}
+
 @test "names: a JIT's map as it was recorded" {
 	echo '1000 10 recorded' >map
 	id=$(name_places keep --kind jit "$PWD/map")
@@ -185,20 +203,48 @@ has_no_names() {
 	noticed 'has changed'
 }
 
-@test "names: a JIT's map that grows" {
-	echo '1000 10 first' >map
-	coproc name_places functions --kind jit "$PWD/map" 3>&-
-	echo 2000 >&"${COPROC[1]}"
-	read -r answer <&"${COPROC[0]}"
-	same "$answer" '?'
-	echo '2000 10 second' >>map
+# await_name PLACE NAME: from the coprocess.
+await_name() {
+	local answer
+
 	for _ in {1..100}; do
-		echo 2000 >&"${COPROC[1]}"
+		echo "$1" >&"${COPROC[1]}"
 		read -r answer <&"${COPROC[0]}"
-		[[ $answer == '?' ]] || break
+		[[ $answer != "$2" ]] || break
 		sleep 0.1
 	done
-	same "$answer" second+0
+	same "$answer" "$2"
+}
+
+@test "names: a JIT's map that grows, or is written anew" {
+	echo '1000 10 first' >map
+	coproc name_places functions --kind jit "$PWD/map" 3>&-
+	await_name 2000 '?'
+	echo '2000 10 second' >>map
+	await_name 2000 second+0
+	await_name 1000 first+0
+
+	printf '%s\n' '2000 10 longer' '3000 10 than' '4000 10 before' >map
+	await_name 2000 longer+0
+	await_name 1000 '?'
+	echo '2000 10 short' >map
+	await_name 2000 short+0
+	echo '2000 10 equal' >map
+	await_name 2000 equal+0
+}
+
+@test "names: a JIT's map need not fit in memory" {
+	export ASAN_OPTIONS=max_allocation_size_mb=8
+	truncate -s 20M map
+	printf '\n1000 10 last\n' >>map
+	id=$(name_places keep --kind jit "$PWD/map")
+	same "$(names 1000 --kind jit --id "$id" "$PWD/none")" last+0
+	rm -r cache
+	same "$(names 1000 --kind jit --id "$id" "$PWD/map")" last+0
+
+	truncate -s 4G map
+	same "$(PMUCTL_BUILDID_SIZE=1T name_places keep --kind jit "$PWD/map" 2>notices)" ''
+	noticed '4 GiB or more'
 }
 
 # A small program stands in for the kernel.

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* usage: guise_BUILD HOW MILLIONS [PLUGIN]. Spins so many turns, in code that is hard to name. */
+/*
+ * usage: guise_BUILD HOW MILLIONS [PLUGIN | NEXT COMMAND...]
+ * Spins so many turns, in code that is hard to name.
+ */
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,22 +41,28 @@ static int spin_in_plugin(long turns, const char *path)
 	return dlclose(plugin);
 }
 
-static int spin_in_made_code(long turns)
+static bool write_map(const char *code)
 {
-	char *code = mmap(NULL, SPIN_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
-			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	char path[32];
 	FILE *map;
 
 	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
 	map = fopen(path, "w");
-	if (code == MAP_FAILED || !map)
+	if (!map)
+		return false;
+	fprintf(map, "%lx %x made_of_%s\n", (unsigned long)code, SPIN_SIZE, TEXT(SPIN));
+	return !fclose(map);
+}
+
+static int spin_in_made_code(long turns, bool with_map)
+{
+	char *code = mmap(NULL, SPIN_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (code == MAP_FAILED || (with_map && !write_map(code)))
 		return 1;
 	memcpy(code, SPIN, SPIN_SIZE);
 	__builtin___clear_cache(code, code + SPIN_SIZE);
-	fprintf(map, "%lx %x made_of_%s\n", (unsigned long)code, SPIN_SIZE, TEXT(SPIN));
-	if (fclose(map))
-		return 1;
 	((spinner *)code)(turns);
 	return 0;
 }
@@ -84,7 +94,9 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "plugin"))
 		return spin_in_plugin(turns, argv[3]);
 	if (!strcmp(argv[1], "jit"))
-		return spin_in_made_code(turns);
+		return spin_in_made_code(turns, true);
+	if (!strcmp(argv[1], "mapless"))
+		return spin_in_made_code(turns, false) || (argv[3] && execvp(argv[3], argv + 3));
 	if (!strcmp(argv[1], "renamed"))
 		return pthread_create(&thread, NULL, spin_under_two_names, &turns) ||
 		       pthread_join(thread, NULL);

@@ -103,27 +103,32 @@ static void set_sums(struct build_id *id, struct sums sums)
 	build_id_set(id, &sums, sizeof(sums));
 }
 
-bool build_id_of_contents(struct build_id *id, int fd)
+bool build_id_of_start(struct build_id *id, int fd, size_t size)
 {
 	struct sums sums = no_sums;
 	char block[65536];
 	ssize_t got;
 
 	*id = (struct build_id){};
-	for (off_t at = 0; (got = TEMP_FAILURE_RETRY(pread(fd, block, sizeof(block), at))) > 0;
-	     at += got)
+	for (size_t at = 0; at < size; at += got) {
+		got = TEMP_FAILURE_RETRY(pread(fd, block, MIN(sizeof(block), size - at),
+					       (off_t)at));
+		if (got <= 0)
+			return false;
 		add_to_sums(&sums, block, got);
-	if (!got)
-		set_sums(id, sums);
-	return id->size;
+	}
+	set_sums(id, sums);
+	return true;
 }
 
-void build_id_of_bytes(struct build_id *id, const void *bytes, size_t size)
+/* A sparse file can be large enough to keep us reading for days. */
+bool build_id_of_contents(struct build_id *id, int fd)
 {
-	struct sums sums = no_sums;
+	struct stat status;
 
-	add_to_sums(&sums, bytes, size);
-	set_sums(id, sums);
+	*id = (struct build_id){};
+	return !fstat(fd, &status) && status.st_size <= UINT32_MAX &&
+	       build_id_of_start(id, fd, status.st_size);
 }
 
 uint32_t build_id_contents_crc(const struct build_id *id)
@@ -147,7 +152,7 @@ bool build_id_matches_file(const struct build_id *id, int fd)
 	struct stat status;
 
 	if (!build_id_of_file(&found, fd) && !fstat(fd, &status) &&
-	    (uint32_t)status.st_size == build_id_contents_size(id))
+	    (uint64_t)status.st_size == build_id_contents_size(id))
 		build_id_of_contents(&found, fd);
 	return build_id_equal(id, &found);
 }

@@ -27,8 +27,9 @@ bool build_id_of_vdso(struct build_id *id);
  * take like any other. perf finds no names for a file that its own table lists under such an id.
  */
 bool build_id_of_contents(struct build_id *id, int fd);
-void build_id_of_bytes(struct build_id *id, const void *bytes, size_t size);
-/* What such an id says of the bytes: their CRC-32, and their number modulo 4 GiB. */
+/* The same of its first bytes. Neither takes 4 GiB or more. */
+bool build_id_of_start(struct build_id *id, int fd, size_t size);
+/* What such an id says of the bytes: their CRC-32, and their number. */
 uint32_t build_id_contents_crc(const struct build_id *id);
 size_t build_id_contents_size(const struct build_id *id);
 

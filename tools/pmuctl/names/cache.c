@@ -261,21 +261,27 @@ void cache_add_kernel(struct cache *cache, const char *module)
 	}
 }
 
+/* A map can have gigabytes, and may be changing. So the id is that of the copy. */
 bool cache_add_jit_map(struct cache *cache, int fd, struct build_id *id)
 {
-	size_t size = 0;
-	char *text = is_off(cache) ? NULL : read_bytes(fd, 0, UINT32_MAX, &size);
-	bool kept = false;
+	static const char what[] = "a JIT's map";
+	struct stat status;
+	struct draft draft;
+	bool copied;
 
-	if (text && size) {
-		build_id_of_bytes(id, text, size);
-		kept = has_entry(cache, id, ENTRY_JIT_MAP) ||
-		       keep_bytes(cache, id, ENTRY_JIT_MAP, text, size, "a JIT's map");
+	*id = (struct build_id){};
+	if (is_off(cache) || fstat(fd, &status) || !status.st_size)
+		return false;
+	if (status.st_size > UINT32_MAX) {
+		complain(cache, what, "it has 4 GiB or more", "restart the JIT, and record again");
+		return false;
 	}
-	if (!kept)
+	if (!begin_entry(cache, &draft, status.st_size, what))
+		return false;
+	copied = copy_file(draft.fd, fd, status.st_size) && build_id_of_contents(id, draft.fd);
+	if (!end_entry(cache, &draft, copied, id, ENTRY_JIT_MAP, what))
 		*id = (struct build_id){};
-	free(text);
-	return kept;
+	return id->size;
 }
 
 void cache_flush(struct cache *cache)

@@ -94,6 +94,11 @@ int open_regular(int root, const char *format, ...)
 	return fd;
 }
 
+int open_directory(int root, const char *path)
+{
+	return open_below(root, path, O_PATH | O_DIRECTORY);
+}
+
 int open_root_of(uint32_t pid)
 {
 	char path[32];
@@ -112,7 +117,7 @@ int open_bytes(const void *bytes, size_t size)
 	return -1;
 }
 
-char *read_bytes(int fd, uint64_t offset, size_t limit, size_t *size)
+static char *read_bytes(int fd, size_t limit, size_t *size)
 {
 	size_t capacity = 0;
 	char *bytes = NULL;
@@ -125,8 +130,7 @@ char *read_bytes(int fd, uint64_t offset, size_t limit, size_t *size)
 			capacity = capacity < limit ? capacity : limit;
 			bytes = check_memory(realloc(bytes, capacity + 1));
 		}
-		got = TEMP_FAILURE_RETRY(pread(fd, bytes + *size, capacity - *size,
-					       (off_t)(offset + *size)));
+		got = TEMP_FAILURE_RETRY(pread(fd, bytes + *size, capacity - *size, (off_t)*size));
 		if (got < 0) {
 			free(bytes);
 			return NULL;
@@ -147,7 +151,7 @@ char *read_kernel_file(size_t *size, const char *format, ...)
 	vsnprintf(path, sizeof(path), format, arguments);
 	va_end(arguments);
 	fd = open(path, O_RDONLY | O_CLOEXEC);
-	bytes = read_bytes(fd, 0, KERNEL_FILE_LIMIT, size);
+	bytes = read_bytes(fd, KERNEL_FILE_LIMIT, size);
 	close_if_open(fd);
 	return bytes;
 }

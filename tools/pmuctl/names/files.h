@@ -16,13 +16,13 @@
  * else stays unopened, and gives -1 with EMEDIUMTYPE.
  */
 PRINTF_LIKE(2) int open_regular(int root, const char *format, ...);
+/* One that can serve as a root in its turn, to close; or -1. */
+int open_directory(int root, const char *path);
 /* What a process sees as "/", to close; or -1. */
 int open_root_of(uint32_t pid);
 /* A file in memory with these contents, or -1. */
 int open_bytes(const void *bytes, size_t size);
-/* Up to limit bytes from an offset on, and a NUL after them; to free. NULL for an error. */
-char *read_bytes(int fd, uint64_t offset, size_t limit, size_t *size);
-/* The same for a small file of /proc or /sys, which open_regular() refuses. */
+/* A small file of /proc or /sys, which open_regular() refuses, and a NUL; to free. Or NULL. */
 PRINTF_LIKE(2) char *read_kernel_file(size_t *size, const char *format, ...);
 bool write_bytes(int fd, const void *bytes, size_t size);
 /* Takes -1 too. */

@@ -10,12 +10,16 @@
 #include "names/lines.h"
 #include "names/names.h"
 
+#define JIT_TAIL_SIZE 256
+
 /* A JIT's map, in the parts that it had grown by each time that we looked. */
 struct jit_map {
 	struct symbols *parts;
 	size_t nr;
 	uint64_t offset;	/* of what is unread */
+	char tail[JIT_TAIL_SIZE];	/* what comes before that */
 	uint64_t size;
+	struct timespec written;
 	time_t looked;
 };
 

@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Names for code in memory that has no file. */
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "names/files.h"
 #include "names/internal.h"
+#include "names/jit_file.h"
 #include "names/listing.h"
 #include "util/memory.h"
+
+#define MOST_PARTS 64	/* a search may have to try them all */
+#define TOO_OLD "no names from %s: it is older than its process; touch it if it is the right one"
 
 /* Fails with EPERM for a file that is neither ours nor root's: anybody can write to /tmp. */
 static int open_trusted(int root, const char *path)
@@ -25,33 +29,19 @@ static int open_trusted(int root, const char *path)
 	return -1;
 }
 
-/* The last on the line "NSpid:\t4711\t1". */
-static uint32_t innermost_pid(uint32_t pid)
-{
-	size_t size;
-	char *status = read_kernel_file(&size, "/proc/%u/status", pid);
-	char *line = status ? strstr(status, "\nNSpid:\t") : NULL;
-
-	if (line) {
-		*strchrnul(line + 1, '\n') = '\0';
-		pid = strtoul(strrchr(line, '\t'), NULL, 10);
-	}
-	free(status);
-	return pid;
-}
-
 /* In a container, a process has its own /tmp and its own idea of its pid. */
-static int open_inside(uint32_t pid)
+static int open_inside(const struct names *names, uint32_t pid)
 {
-	int root = open_root_of(pid), fd = -1, error = ENOENT;
-	char path[32];
+	time_t ended = names->options.ended.tv_sec;
+	int fd = -1, error = ENOENT;
+	struct jit_file file;
 
-	if (root >= 0) {
-		snprintf(path, sizeof(path), "/tmp/perf-%u.map", innermost_pid(pid));
-		fd = open_trusted(root, path);
+	/* One that was born after the recording only has the same pid. */
+	if (jit_file_locate(&file, (pid_t)pid) && (!ended || file.born <= ended + 1)) {
+		fd = jit_file_open(&file);
 		error = errno;
-		close(root);
 	}
+	close_if_open(file.directory);
 	errno = error;
 	return fd;
 }
@@ -66,21 +56,27 @@ static int open_map(struct names *names, struct known_object *known)
 	if (names->options.symfs)
 		fd = open_trusted(names->root, origin->path);
 	else if (names->same_arch)
-		fd = open_inside(origin->pid);
+		fd = open_inside(names, origin->pid);
 	if (fd < 0 && errno == ENOENT)
 		fd = open_trusted(OUR_ROOT, origin->path);
-	if (fd < 0 && (errno == EPERM || errno == EACCES))
+	if (fd < 0 && errno == ESTALE)
+		object_complain(known, TOO_OLD, origin->path);
+	else if (fd < 0 && (errno == EPERM || errno == EACCES))
 		object_complain(known, "no names from %s: it must be yours or root's, and readable; chown it if you trust it",
 				origin->path);
 	return fd;
 }
 
-static void read_part(struct jit_map *map, int fd, uint64_t size)
+static void read_part(struct known_object *known, int fd, uint64_t size)
 {
 	struct symbols part = { .latest_wins = true };
+	struct jit_map *map = &known->jit_map;
 
 	map->offset = listing_read(&part, fd, map->offset, size);
 	map->size = size;
+	if (!map->nr && map->offset && !part.spans.nr)
+		object_complain(known, "no names from %s: it has no valid line; write START SIZE NAME, with both numbers in hexadecimal",
+				known->object.origin.path);
 	symbols_finish(&part);
 	map->parts = grow(map->parts, map->nr, sizeof(*map->parts));
 	map->parts[map->nr++] = part;
@@ -89,14 +85,10 @@ static void read_part(struct jit_map *map, int fd, uint64_t size)
 /* The JIT may have gone on writing after the recording. */
 static bool begins_as_recorded(int fd, const struct build_id *recorded)
 {
-	struct build_id id = {};
-	size_t size;
-	char *text = read_bytes(fd, 0, build_id_contents_size(recorded), &size);
+	struct build_id id;
 
-	if (text)
-		build_id_of_bytes(&id, text, size);
-	free(text);
-	return build_id_equal(&id, recorded);
+	return build_id_of_start(&id, fd, build_id_contents_size(recorded)) &&
+	       build_id_equal(&id, recorded);
 }
 
 static void read_recorded(struct names *names, struct known_object *known)
@@ -108,28 +100,90 @@ static void read_recorded(struct names *names, struct known_object *known)
 	if (!cached)
 		fd = open_map(names, known);
 	if (cached || (fd >= 0 && begins_as_recorded(fd, &origin->build_id)))
-		read_part(&known->jit_map, fd, build_id_contents_size(&origin->build_id));
+		read_part(known, fd, build_id_contents_size(&origin->build_id));
 	else
 		object_complain(known, "no names from %s: it is gone or has changed, and the cache has no copy; report where it was recorded, as the same user",
 				origin->path);
 	close_if_open(fd);
 }
 
+/* Only what has been written since then can be the recorded process's. */
+static void read_if_renewed(struct names *names, struct known_object *known)
+{
+	int fd = open_map(names, known);
+	struct stat status;
+
+	if (fd >= 0 && !fstat(fd, &status) && status.st_mtime >= names->options.ended.tv_sec)
+		read_part(known, fd, status.st_size);
+	else if (fd >= 0)
+		object_complain(known, TOO_OLD, known->object.origin.path);
+	close_if_open(fd);
+}
+
+static void read_once(struct names *names, struct known_object *known)
+{
+	const struct origin *origin = &known->object.origin;
+
+	if (build_id_equal(&origin->build_id, &jit_file_of_two))
+		object_complain(known, "no names from %s: two JITs had that pid in turn; record for a shorter time",
+				origin->path);
+	else if (build_id_equal(&origin->build_id, &jit_file_too_old))
+		read_if_renewed(names, known);
+	else
+		read_recorded(names, known);
+}
+
+/* The last bytes before the offset, or zeros. */
+static void read_tail(char tail[JIT_TAIL_SIZE], int fd, uint64_t offset)
+{
+	size_t size = MIN(offset, JIT_TAIL_SIZE);
+
+	memset(tail, 0, JIT_TAIL_SIZE);
+	if (pread(fd, tail, size, (off_t)(offset - size)) != (ssize_t)size)
+		memset(tail, 0, size);
+}
+
+/* Some JITs add lines, and others write the whole file anew. */
+static bool has_only_grown(const struct jit_map *map, int fd, uint64_t size)
+{
+	char tail[JIT_TAIL_SIZE];
+
+	read_tail(tail, fd, map->offset);
+	return size > map->size && !memcmp(tail, map->tail, sizeof(tail));
+}
+
+static void catch_up(struct known_object *known, int fd)
+{
+	struct jit_map *map = &known->jit_map;
+	struct stat status;
+
+	if (fstat(fd, &status) || ((uint64_t)status.st_size == map->size &&
+				   !memcmp(&status.st_mtim, &map->written, sizeof(map->written))))
+		return;
+	if (map->nr == MOST_PARTS || !has_only_grown(map, fd, status.st_size))
+		jit_free(map);
+	read_part(known, fd, status.st_size);
+	read_tail(map->tail, fd, map->offset);
+	map->written = status.st_mtim;
+}
+
 /* The live view goes on while the JIT does, so look again each second. */
 static void read_what_is_new(struct names *names, struct known_object *known)
 {
 	struct jit_map *map = &known->jit_map;
-	time_t now = time(NULL);
-	struct stat status;
+	time_t now;
 	int fd;
 
-	if (now == map->looked || (map->looked && names->options.ended.tv_sec))
+	if (map->looked && names->options.ended.tv_sec)
 		return;
-	map->looked = now;
+	now = time(NULL);
+	if (now == map->looked)
+		return;
 	fd = open_map(names, known);
-	if (fd >= 0 && !fstat(fd, &status) && (uint64_t)status.st_size > map->size)
-		read_part(map, fd, status.st_size);
+	if (fd >= 0)
+		catch_up(known, fd);
 	close_if_open(fd);
+	map->looked = now;
 }
 
 const struct function *jit_find_function(struct names *names, struct known_object *known,
@@ -140,7 +194,7 @@ const struct function *jit_find_function(struct names *names, struct known_objec
 	if (!known->object.origin.build_id.size)
 		read_what_is_new(names, known);
 	else if (!known->has_symbols)
-		read_recorded(names, known);
+		read_once(names, known);
 	known->has_symbols = true;
 
 	for (size_t i = known->jit_map.nr; !function && i--;)
@@ -153,4 +207,5 @@ void jit_free(struct jit_map *map)
 	for (size_t i = 0; i < map->nr; i++)
 		symbols_free(&map->parts[i]);
 	free(map->parts);
+	*map = (struct jit_map){};
 }

@@ -12,6 +12,7 @@
 
 /* And so the longest line. */
 #define BLOCK_SIZE (128 << 10)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static int digit_value(char digit)
 {
@@ -51,9 +52,11 @@ static void add_line(struct symbols *symbols, char *line, char *end)
 {
 	uint64_t start, size;
 
-	if (end > line && end[-1] == '\r')
+	while (end > line && (end[-1] == '\r' || end[-1] == ' ' || end[-1] == '\t'))
 		end--;
 	*end = '\0';
+	if (!strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		line += strlen(BYTE_ORDER_MARK);
 	line = skip_blanks(line);
 	if (listing_take_number(&line, &start) && listing_take_number(&line, &size) && *line &&
 	    size <= UINT64_MAX - start)

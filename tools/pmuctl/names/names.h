@@ -50,7 +50,8 @@ struct object {
 
 /*
  * A place is an offset in a file or a vDSO, and else an address as it was recorded.
- * All strings below last as long as the names do, and may hold any bytes.
+ * All strings below may hold any bytes. They last as long as the names do, but a
+ * JIT's function only until the next search of a live view.
  */
 struct function {
 	const char *name;

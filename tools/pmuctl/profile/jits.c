@@ -1,33 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <fcntl.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "names/files.h"
+#include "names/jit_file.h"
 #include "profile/jits.h"
 #include "profile/proc.h"
 #include "util/clock.h"
 #include "util/descriptors.h"
 #include "util/memory.h"
 
-#define MOST_JITS 1024
+#define MOST_JITS 1024UL
 
 struct jit {
 	pid_t pid;
-	pid_t own_pid;		/* in its own namespace */
-	uid_t user;
-	time_t born;		/* an older file is that of an earlier process */
-	int directory;		/* its /tmp, until the map appears there; or -1 */
+	struct jit_file file;
 	int fd;			/* or -1 */
-	struct build_id id;	/* once it is in the cache */
+	struct build_id id;	/* once it is in the cache, or was found too old */
 	uint64_t gone_at;	/* or 0 */
 	bool reused;		/* the pid was, so no one map is right for it */
 };
 
 void jits_init(struct jits *jits, struct keeper *keeper)
 {
-	*jits = (struct jits){ keeper, .room = descriptors_share(MOST_JITS), .began = time(NULL) };
+	/* Each takes two descriptors. */
+	*jits = (struct jits){ keeper, .room = descriptors_share(2 * MOST_JITS) / 2 };
+	jits->began = time(NULL);
 	jits->known = allocate(jits->room, sizeof(*jits->known));
 }
 
@@ -43,43 +43,34 @@ static struct jit *find(const struct jits *jits, pid_t pid)
 /* One that is gone already is taken for a neighbour of ours. */
 static struct jit describe(const struct jits *jits, pid_t pid)
 {
-	struct jit jit = { pid, pid, geteuid(), jits->began, .fd = -1 };
-	char path[PROC_PATH_SIZE];
-	int64_t own_pid;
+	struct jit jit = { pid, .fd = -1 };
 
-	jit.directory = open(proc_path(path, pid, "root/tmp"), O_PATH | O_CLOEXEC);
-	own_pid = proc_status_number(pid, "NSpid");
-	if (jit.directory < 0) {
-		jit.directory = open("/tmp", O_PATH | O_CLOEXEC);
-	} else if (own_pid > 0) {
-		jit.own_pid = (pid_t)own_pid;
-		jit.user = proc_status_number(pid, "Uid");
-		proc_read_birth(pid, &jit.born);
-	}
+	if (!jit_file_locate(&jit.file, pid))
+		jit.file = (struct jit_file){ open_directory(OUR_ROOT, "/tmp"), 0, pid, geteuid(),
+					      jits->began };
 	return jit;
 }
 
-/* Anyone can write to /tmp, so the file must be the process's own. */
+/* Tools that write a map on request may put a new file in the place of the last. */
 static void look_for_map(struct jit *jit)
 {
 	struct stat status;
+	int fd;
 
-	if (jit->directory < 0)
+	if (jit->fd >= 0 && !fstat(jit->fd, &status) && status.st_nlink)
 		return;
-	jit->fd = open_regular(jit->directory, "perf-%d.map", jit->own_pid);
-	if (jit->fd < 0)
-		return;
-	/* Both times are rounded. */
-	if (fstat(jit->fd, &status) || (status.st_uid && status.st_uid != jit->user) ||
-	    status.st_mtime + 1 < jit->born)
-		descriptors_close(&jit->fd);
-	else
-		descriptors_close(&jit->directory);
+	fd = jit_file_open(&jit->file);
+	if (fd >= 0) {
+		close_if_open(jit->fd);
+		jit->fd = fd;
+	} else if (errno == ESTALE) {
+		jit->id = jit_file_too_old;
+	}
 }
 
 static void let_go(struct jit *jit)
 {
-	descriptors_close(&jit->directory);
+	descriptors_close(&jit->file.directory);
 	descriptors_close(&jit->fd);
 }
 
@@ -124,8 +115,10 @@ void jits_sweep(struct jits *jits)
 	for (size_t i = jits->nr; i--;) {
 		struct jit *jit = &jits->known[i];
 
-		if (!jit->gone_at && !proc_is_alive(jit->pid))
+		if (!jit->gone_at && !proc_is_alive(jit->pid)) {
 			jit->gone_at = clock_read(CLOCK_MONOTONIC);
+			jit->file.pid = 0;
+		}
 		look_for_map(jit);
 		if (!jit->gone_at)
 			continue;
@@ -141,14 +134,14 @@ struct build_id jits_cache(struct jits *jits, pid_t pid)
 {
 	struct jit *jit = find(jits, pid), unseen;
 
-	/* A child inherits its parent's code with no mapping of its own. */
+	/* There was no room for it, or it left no map when it exited. */
 	if (!jit) {
 		unseen = describe(jits, pid);
 		jit = &unseen;
 	}
 	look_for_map(jit);
 	move_to_cache(jits, jit);
-	return jit->reused ? (struct build_id){} : jit->id;
+	return jit->reused ? jit_file_of_two : jit->id;
 }
 
 void jits_free(struct jits *jits)
