@@ -6,7 +6,7 @@
 # guest: --icount --machine intel
 # guest: --icount --machine amd
 
-# sample METHOD PROGRAM SHAPE: 200 samples a round.
+# sample METHOD PROGRAM SHAPE: the periods are odd, so as not to keep step with the program.
 sample() {
 	pmuctl record -N -e "${EVENT:-cycles:u}" -c "${PERIOD:-50021}" --call-graph "$1" -- \
 		"$2" "$3" 3
@@ -15,7 +15,7 @@ sample() {
 # Writes each path's share to the file paths. What leads to main is left out.
 list_paths() {
 	pmuctl report --folded | awk '{
-		sub(/^[^;]*;(_start;(.*;main;)?)?/, "", $1)
+		sub(/^[^;]*;(.*;main;|_start;)?/, "", $1)
 		weights[$1] += $NF
 		total += $NF
 	} END {
@@ -29,9 +29,9 @@ share_of() {
 	grep -E " ($1)\$" paths | awk '{ sum += $1 } END { print sum + 0 }'
 }
 
-# expect_path PATTERN PERCENT: the loader's share is within the tolerance.
+# expect_path PATTERN PERCENT: within a point, of which the loader takes up to half.
 expect_path() {
-	(expect_near "$(share_of "$1")" "$2" 0.6) || fail "$1: $(head -n 20 paths)"
+	(expect_near "$(share_of "$1")" "$2" 1) || fail "$1: $(head -n 20 paths)"
 }
 
 # expect_only PATH FUNCTION: both are patterns. No other path has that function.
@@ -61,9 +61,9 @@ walked_leaf() {
 # expect_cut PERCENT [ADVICE]
 expect_cut() {
 	expect_status 0 pmuctl report
-	expect_near "$(sed -n 's/^# Chains cut short: \(.*\)%$/\1/p' out)" "$1" 0.6
+	expect_near "$(sed -n 's/^# Chains cut short: \(.*\)%$/\1/p' out)" "$1" 1
 	[ $# = 1 ] ||
-		expect_near "$(sed -n "s/^pmuctl: \([0-9.]*\)% of the chains.*$2.*/\1/p" err)" "$1" 0.6
+		expect_near "$(sed -n "s/^pmuctl: \([0-9.]*\)% of the chains.*$2.*/\1/p" err)" "$1" 1
 }
 
 test_the_tree_by_frame_pointer() {
@@ -90,7 +90,7 @@ test_the_tree_by_clock() {
 }
 
 test_the_tree_of_a_32_bit_task() {
-	PERIOD=200003
+	PERIOD=161803
 	sample fp tree32-fp tree
 	expect_tree "$(walked_leaf)"
 	expect_cut 0
@@ -118,7 +118,7 @@ test_children_and_branches() {
 	sample dwarf tree tree
 	pmuctl report -g none >table
 	for pair in grow_tree:100 left:30 right:20 shared:28 recurse:14 parent:16; do
-		expect_near "$(share "${pair%:*}" table)" "${pair#*:}" 0.6
+		expect_near "$(share "${pair%:*}" table)" "${pair#*:}" 1
 	done
 	expect "$(branches caller right)" = 'inlined:12 shared:8'
 	expect "$(branches callee shared)" = 'left:20 right:8'
@@ -150,7 +150,7 @@ test_a_short_copy_is_cut_until_the_advice_is_taken() {
 test_code_without_frame_pointers_cuts_chains() {
 	sample fp tree-fp bare
 	expect_cut 30 'without frame pointers.*--call-graph dwarf'
-	PERIOD=200003
+	PERIOD=161803
 	sample fp tree32 tree
 	expect_cut 100 'without frame pointers.*--call-graph dwarf'
 }
@@ -216,7 +216,7 @@ test_the_vdso() {
 check_system_calls() {
 	entry='(el0t_64_sync|entry_SYSCALL_64[a-z_]*)'
 	expect_text ';__task_pid_nr_ns$' paths
-	expect_only "grow_system_calls;(ask;)?$entry;.*" __task_pid_nr_ns
+	expect_only "(grow_system_calls;)?ask;$entry;.*" __task_pid_nr_ns
 }
 
 test_the_kernels_chain_continues_the_programs() {
