@@ -4,22 +4,10 @@
 # guest: --icount --extras
 # guest: --icount --extras --machine intel
 
+# shellcheck source=tests/guest/tables.sh
+. "$HERE/tables.sh"
+
 WORDS=/usr/share/dict/words
-# On arm64, glibc 2.36 has wrong unwind data for lazy binding, and the tools give up differently.
-export LD_BIND_NOW=1
-
-# table TOOL OPTION...: each row's numbers, object and symbol, as the tool ranks them.
-table() {
-	tool=$1
-	shift
-	expect_status 0 "$tool" report --stdio -n -s dso,sym -g none "$@"
-	awk '!/^#/ && NF { $1 = $1; print }' out
-}
-
-# ten_hottest: of rows that begin with a share and a number of samples.
-ten_hottest() {
-	sort -k2,2rn -k3 | head
-}
 
 # Each instruction without a name is a row, so the functions are compared without those too.
 functions() {
@@ -72,11 +60,6 @@ expect_flat() {
 	expect_text '\[k\] __task_pid_nr_ns' theirs
 	expect_text '\[\.\] ask' theirs
 	expect "$(ten_hottest <ours)" = "$(ten_hottest <theirs)"
-}
-
-# of_tree: the rows of the tree's own functions.
-of_tree() {
-	grep -E ' (lib)?tree[-a-z.]* \[\.\] [a-z_]+( \(inlined\))?$' | sort
 }
 
 # expect_chains PERF METHOD PROGRAM: children, self and samples.
