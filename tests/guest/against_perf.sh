@@ -49,7 +49,7 @@ test_the_hottest_functions_of_xz() {
 record_with() {
 	tool=$1
 	shift
-	HOME=$PWD "$tool" record -q --no-bpf-event "$@"
+	HOME=$PWD "$tool" record -q -o perf.data --no-bpf-event "$@"
 }
 
 # expect_flat PERF: of both modes, and with the event that perf chooses.

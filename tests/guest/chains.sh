@@ -186,6 +186,13 @@ test_a_signal_handler_leads_back_to_what_it_interrupted() {
 	list_paths
 	expect_path 'grow_signal;(raise|gsignal);[^;]*;[^;]*;handler' 100
 	expect_cut 0
+	# Only there does the C library have frame pointers.
+	case $MACHINE in arm64*)
+		sample fp tree-fp signal
+		list_paths
+		expect_path 'grow_signal;(raise|gsignal);[^;]*;__kernel_rt_sigreturn;handler' 100
+		;;
+	esac
 }
 
 # Each instruction of the loop is sampled, so one wrong rule gives a path that cannot be.

@@ -247,6 +247,27 @@ passed() {
 	pmuctl report | grep -q '^# Without names: 100.00%, most in app '
 }
 
+@test "a signal handler returns to the very start of a function" {
+	local start
+
+	library libc.so __restore_rt other
+	start=$((0x30000000 + 0x$(nm libc.so | awk '$3 == "__restore_rt" { print $1 }')))
+	forged <<-EOF
+		event cycles 0
+		comm app
+		maps
+		map 0x30000000 0x100000 0 $PWD/libc.so
+		sample @hash $start @main
+		sample @copy $((start + 32)) @main
+	EOF
+	shows report --folded <<-EOF
+		app;main;__restore_rt;hash 1
+		app;main;libc.so+$(printf %#x $((start + 32 - 0x30000000)));copy 1
+	EOF
+	[ "$(pmuctl script -F ip,sym | awk 'NF { print $2 }' | xargs)" = \
+		'hash __restore_rt main copy [unknown] main' ]
+}
+
 @test "inlined functions and lines come from debug information" {
 	cat >inline.c <<-'EOF'
 		static inline __attribute__((always_inline)) void inner(void)

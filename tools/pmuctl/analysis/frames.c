@@ -45,6 +45,22 @@ static bool starts_thread(const char *function)
 	return false;
 }
 
+bool is_signal_return(struct names *names, struct object *object, uint64_t place)
+{
+	static const char *const trampolines[] = {
+		"__restore", "__restore_rt", "__kernel_sigreturn", "__kernel_rt_sigreturn",
+	};
+	const struct function *function = names_find_function(names, object, place);
+
+	if (!function || function->start != place)
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(trampolines); i++) {
+		if (!strcmp(function->name, trampolines[i]))
+			return true;
+	}
+	return false;
+}
+
 static const char *line_of(struct frames *frames, const struct source *source)
 {
 	const char *slash, *line;
@@ -76,6 +92,8 @@ static void fill_spot(struct frames *frames, struct spot *spot, struct object *o
 	const struct source *sources = NULL;
 	size_t nr_sources = 0;
 
+	if (object && spot->is_return && is_signal_return(frames->names, object, spot->place))
+		place = spot->place;
 	if (object)
 		function = names_find_function(frames->names, object, place);
 	if (function) {

@@ -44,6 +44,8 @@ const struct spot *frames_at(struct frames *frames, const struct map *map,
 			     const struct step *step, bool expand);
 void frames_free(struct frames *frames);
 
+/* Whether signal handlers return to the place. No call comes before that return address. */
+bool is_signal_return(struct names *names, struct object *object, uint64_t place);
 /* The function, or else OBJECT+0xPLACE. Raw bytes, to free. */
 char *frame_label(const struct frame *frame);
 /* The object's name, or [unknown]. */

@@ -101,6 +101,7 @@ static struct code locate(struct sample_printer *printer, const struct record *s
 {
 	uint64_t own = step->address - step->is_return;
 	struct code code = { .address = step->is_unwound ? own : step->address };
+	struct names *names = printer->machine->names;
 	const struct map *map = NULL;
 
 	if (record_mode(sample) <= PERF_RECORD_MISC_USER)
@@ -110,9 +111,11 @@ static struct code locate(struct sample_printer *printer, const struct record *s
 	code.object = map->object;
 	code.place = map_place(map, code.address);
 	code.own_place = map_place(map, own);
-	if (needs_function)
-		code.function =
-			names_find_function(printer->machine->names, code.object, code.own_place);
+	if (!needs_function)
+		return code;
+	if (code.own_place != code.place && is_signal_return(names, code.object, code.place))
+		code.own_place = code.place;
+	code.function = names_find_function(names, code.object, code.own_place);
 	return code;
 }
 
