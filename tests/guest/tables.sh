@@ -18,7 +18,8 @@ ten_hottest() {
 	sort -k2,2rn -k3 | head
 }
 
-# The rows of the functions in programs/tree.
+# The rows of the functions in programs/tree. Not main's: on arm64, perf misses it as the caller of
+# some functions of the C library.
 of_tree() {
-	grep -E ' (lib)?tree[-a-z0-9.]* \[\.\] [a-z_]+$' | sort
+	grep -E ' (lib)?tree[-a-z0-9.]* \[\.\] [a-z_]+$' | grep -v ' main$' | sort
 }
