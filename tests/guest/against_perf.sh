@@ -28,10 +28,30 @@ expect_hottest() {
 		"$(functions theirs | wc -l) functions"
 }
 
-test_the_hottest_functions_of_sqlite3() {
+# with_sqlite3 COMMAND...
+with_sqlite3() {
 	head -n 20000 $WORDS >words
-	expect_hottest sqlite3VdbeExec sqlite3 :memory: 'create table w(word text)' \
-		'.import words w' 'select count(distinct word) from w'
+	"$@" sqlite3 :memory: 'create table w(word text)' '.import words w' \
+		'select count(distinct word) from w'
+}
+
+test_the_hottest_functions_of_sqlite3() {
+	with_sqlite3 expect_hottest sqlite3VdbeExec
+}
+
+# costliest TOOL: the library's ten functions with the most children.
+costliest() {
+	table "$1" --no-inline | grep ' sqlite3[A-Za-z_0-9]*$' | sort -k1,1rn -k6 | head
+}
+
+# Its shell has large frames, which the default copy does not hold.
+test_the_callers_in_sqlite3() {
+	with_sqlite3 pmuctl record -e cycles:u -c 400009 --call-graph dwarf,32768 --
+	costliest perf >theirs
+	costliest pmuctl >ours
+	expect_text sqlite3_step theirs
+	diff theirs ours
+	expect_near "$(sed -n 's/^# Chains cut short: \(.*\)%$/\1/p' table.out)" 0 1
 }
 
 test_the_hottest_functions_of_python3() {
