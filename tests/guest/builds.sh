@@ -26,6 +26,21 @@ test_a_program_that_was_deleted_before_the_attach() {
 	expect_share spin_old 100
 }
 
+# /proc/PID/maps spells a newline in its own way, so the path there leads nowhere.
+test_a_running_program_with_an_odd_name() {
+	program=$(printf './a\nb\033[1m\377')
+	place old "$program"
+	"$program" spin 999999 &
+	await grep -q '1m' /proc/$!/maps
+	record -p $! -- sleep 0.05
+	kill $!
+	rm "$program"
+	expect_report
+	expect_share spin_old 100
+	expect_text ' a\\x0ab\\x1b\[1m\\xff ' out
+	expect "$(tr -d '\n -~' <out)" = ''
+}
+
 test_a_plugin_an_exec_and_renamed_threads() {
 	record -- sh -c 'guise_old plugin 10 "$(command -v guise_plugin)"; exec guise_new renamed 5'
 	expect_report

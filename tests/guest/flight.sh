@@ -43,6 +43,19 @@ test_a_jit_in_a_container_that_is_gone() {
 	expect_share made_of_spin_old 100
 }
 
+test_a_dump_of_all_cpus_has_chains_and_the_kernel() {
+	use_own_cache
+	place old program
+	./program spin 999999 &
+	await grep -q program /proc/$!/maps
+	expect_status 0 pmuctl record --overwrite -a --call-graph dwarf,2048 -m 1M -F 1000 -- \
+		sh -c "sleep 1; kill $!; rm program; work faults 8000; guise_new spin 5; $DUMP"
+	pmuctl report -i perf.data.2* --folded >stacks
+	expect_text '^program;_start;.*;main;spin_old [0-9]+$' stacks
+	expect_text '^guise_new;_start;.*;main;spin_new [0-9]+$' stacks
+	expect_text '^work;_start;.*;faults;.*;handle_mm_fault' stacks
+}
+
 test_nothing_is_written_meanwhile() {
 	fly -- sh -c 'guise_old spin 30; sleep 1; ls -A >/tmp/listing'
 	expect "$(xargs </tmp/listing)" = 'err out'

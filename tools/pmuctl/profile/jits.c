@@ -134,7 +134,7 @@ struct build_id jits_cache(struct jits *jits, pid_t pid)
 {
 	struct jit *jit = find(jits, pid), unseen;
 
-	/* There was no room for it, or it left no map when it exited. */
+	/* It was forgotten or, in a flight's history, has its code from its parent. */
 	if (!jit) {
 		unseen = describe(jits, pid);
 		jit = &unseen;
