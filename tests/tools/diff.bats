@@ -19,8 +19,8 @@ later_run() {
 		5 x sample ${at[parse]} ${at[main]}
 		10 x sample ${at[check]} ${at[main]}
 		3 x sample ${at[main]}
-		sample $((at[main] + 16)) ${at[main]}
-		sample $((at[eval] + 16)) ${at[main]}
+		sample $((${at[main]:?} + 16)) ${at[main]}
+		sample $((${at[eval]:?} + 16)) ${at[main]}
 	EOF
 }
 

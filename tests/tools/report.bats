@@ -156,7 +156,7 @@ passed() {
 	[ "$(passed --time '1,1.5 4.9,')" = '[7,7]' ]
 	[ "$(passed --time 0%-50%)" = '[9,9]' ]
 	[ "$(passed --time 20%/2,20%/5)" = '[8,8]' ]
-	for value in '' , x 3,2 1,2,3 1.2.3 -1 20%/6 20%/0 50%-10% 101% 1,50% 99999999999999999999; do
+	for value in '' ',' x 3,2 1,2,3 1.2.3 -1 20%/6 20%/0 50%-10% 101% 1,50% 99999999999999999999; do
 		refuses "bad value '$value' for --time" report --time "$value"
 	done
 }
