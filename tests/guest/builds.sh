@@ -129,6 +129,31 @@ test_a_container_that_exits() {
 	expect_share spin_old 100
 }
 
+# As in Docker. There a mapping and stat() may disagree about a file's device.
+test_a_container_on_an_overlay() {
+	mkdir image layer merged
+	place old image/program
+	mount -t tmpfs tmpfs layer
+	mkdir layer/upper layer/work
+	record -- unshare --mount sh -c 'mount -t overlay overlay merged \
+			-o lowerdir=image,upperdir=layer/upper,workdir=layer/work &&
+		cp "$(command -v guise_new)" merged/added &&
+		merged/program spin 10 && exec merged/added spin 30'
+	await umount layer
+	rm image/program
+	expect_report
+	expect_share spin_old 25
+	expect_share spin_new 75
+}
+
+test_a_recorder_that_runs_out_of_descriptors() {
+	use_own_cache
+	place old program
+	record -- sh -c 'prlimit --pid $PPID --nofile=3:; exec ./program spin 20'
+	expect_report
+	expect_share spin_old 100
+}
+
 test_a_container_is_searched_after_its_exit() {
 	use_own_cache
 	pmuctl record -e cycles:u -c 200000 -- unshare --mount sh -c 'mkdir inside

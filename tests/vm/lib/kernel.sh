@@ -6,8 +6,8 @@
 # What a stock kernel lacks to talk to the host.
 TRANSPORT_MODULES="virtio virtio_ring virtio_mmio virtio_pci_legacy_dev
 	virtio_pci_modern_dev virtio_pci virtio_console"
-# perf's energy events, which init loads if the machine has them.
-OPTIONAL_MODULES=rapl
+# perf's energy events and containers' file system, which init loads if it can.
+OPTIONAL_MODULES="rapl overlay"
 
 fetch_stock_kernel() {
 	local dir=$1 arch=$2 series=$3 headers image common kbuild

@@ -136,6 +136,19 @@ const struct spot *frames_at(struct frames *frames, const struct map *map,
 	return spot;
 }
 
+void frames_forget_jits(struct frames *frames)
+{
+	for (size_t i = 0; i < frames->spots.nr; i++) {
+		struct spot *spot = frames->spots.items[i];
+
+		if (!spot->object || spot->object->origin.kind != OBJECT_JIT)
+			continue;
+		free(spot->frames);
+		spot->frames = NULL;
+		spot->nr = 0;
+	}
+}
+
 void frames_free(struct frames *frames)
 {
 	for (size_t i = 0; i < frames->spots.nr; i++) {

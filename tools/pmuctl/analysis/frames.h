@@ -42,6 +42,8 @@ void frames_init(struct frames *frames, struct names *names, const struct filter
 /* map is the one that has the step, or NULL. Without expand, the spot has one frame. */
 const struct spot *frames_at(struct frames *frames, const struct map *map,
 			     const struct step *step, bool expand);
+/* A live JIT runs its code before we have read its name, and uses addresses again. */
+void frames_forget_jits(struct frames *frames);
 void frames_free(struct frames *frames);
 
 /* Whether signal handlers return to the place. No call comes before that return address. */

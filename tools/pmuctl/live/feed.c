@@ -117,20 +117,6 @@ static void explain_gaps(const struct feed *feed, const struct tally *tally)
 		notice("a full ring lost records of names and mappings, so names may be wrong for a few updates; raise -m");
 }
 
-/* A JIT runs its code before we have read its name, and uses addresses again. */
-static void forget_jit_spots(struct frames *frames)
-{
-	for (size_t i = 0; i < frames->spots.nr; i++) {
-		struct spot *spot = frames->spots.items[i];
-
-		if (!spot->object || spot->object->origin.kind != OBJECT_JIT)
-			continue;
-		free(spot->frames);
-		spot->frames = NULL;
-		spot->nr = 0;
-	}
-}
-
 static bool is_due_for_renewal(struct feed *feed)
 {
 	struct mallinfo2 heap = mallinfo2();
@@ -171,7 +157,7 @@ void feed_end_interval(struct feed *feed)
 	}
 	window_add(window, &tally);
 	profile_clear(feed->profile);
-	forget_jit_spots(&feed->profile->frames);
+	frames_forget_jits(&feed->profile->frames);
 	if (is_due_for_renewal(feed))
 		renew(feed);
 }

@@ -83,7 +83,8 @@ static bool try_file(struct mapped_file *file, const struct mapping *mapping, in
 {
 	file->fd = open_regular(root, "%s", path);
 	if (file->fd < 0) {
-		file->denied |= errno == EACCES && !by_process;
+		file->denied |= (errno == EACCES && !by_process) || errno == EMFILE ||
+				errno == ENFILE;
 		return false;
 	}
 	if (!statx(file->fd, "", AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_MNT_ID, &file->status) &&

@@ -21,7 +21,7 @@ struct mapped_file {
 	int fd;			/* to close */
 	struct statx status;
 	struct root_key root;	/* that its path is below, if not ours */
-	bool denied;		/* it is there, but we may not read it */
+	bool denied;		/* it may be there, but we lack the right or a descriptor */
 };
 
 /* The cheap way, which opens nothing: whether it is at its path for us too. */
