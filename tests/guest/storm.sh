@@ -6,11 +6,16 @@
 # guest: --machine amd
 # guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
 
+expect_throttling() {
+	expect_text 'sampling was throttled' err
+	expect_text ', [0-9.]*[1-9][0-9.]* ms throttled\)$' err
+}
+
 test_a_period_of_one_is_throttled() {
 	expect_status 0 pmuctl record -a -c 1 -o /dev/null -- work shares 5
-	expect_text 'throttled for' err
+	expect_throttling
 	expect_status 0 pmuctl record -c 1 -- work sleeps 100
-	expect_text 'throttled for' err
+	expect_throttling
 	expect_status 0 pmuctl report
 	expect_text 'throttled [0-9]+ times' err
 }
@@ -24,7 +29,7 @@ test_no_period_stops_the_machine() {
 # The emulated timer cannot keep up with this.
 test_the_fastest_clock_is_throttled() {
 	expect_status 0 pmuctl record -e cpu-clock -F max -o /dev/null -- work shares 50
-	expect_text 'throttled for' err
+	expect_throttling
 }
 
 test_samples_land_with_interrupts_off_only_by_nmi() {
