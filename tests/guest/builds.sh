@@ -147,9 +147,9 @@ test_a_container_on_an_overlay() {
 }
 
 test_a_recorder_that_runs_out_of_descriptors() {
-	use_own_cache
 	place old program
-	record -- sh -c 'prlimit --pid $PPID --nofile=3:; exec ./program spin 20'
+	record -- sh -c 'prlimit --pid $PPID --nofile=3:; ./program spin 20
+		prlimit --pid $PPID --nofile=1024:'
 	expect_report
 	expect_share spin_old 100
 }

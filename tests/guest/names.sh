@@ -25,6 +25,14 @@ expect_no_name() {
 	expect "$(grep -c -- "$1" out)" -eq 0
 }
 
+# A sample may fall in a module too, which then gets its own notice.
+expect_hidden_kernel() {
+	expect_status 0 pmuctl report
+	expect "$(grep -c 'no names for the kernel' err)" -eq 1
+	expect "$(grep -v 'no names for .* hides its addresses' err)" = ''
+	expect "$(grep -c _fault out)" -eq 0
+}
+
 test_the_kernel_is_named_as_by_perf() {
 	use_own_cache
 	pmuctl record -e cycles:k -c 20011 -- work faults 4000
@@ -39,8 +47,7 @@ test_the_kernel_is_named_as_by_perf() {
 	sysctl -qw kernel.kptr_restrict=2
 	status=0
 	(
-		functions pmuctl | diff expected - &&
-			uncached expect_no_name _fault 'no names for the kernel: .* hides its addresses'
+		functions pmuctl | diff expected - && uncached expect_hidden_kernel
 	) || status=$?
 	sysctl -qw kernel.kptr_restrict="$restriction"
 	return $status

@@ -227,6 +227,14 @@ static void explain_bus_error(int signal)
 	_exit(EXIT_OUR_FAILURE);
 }
 
+static const char *remedy_for(int error)
+{
+	if (error == EMFILE)
+		return "raise ulimit -n";
+	return error == EACCES ? "read it as its owner" :
+				 "run 'pmuctl record' first, or name another file";
+}
+
 static struct cursor map_file(const char *path, struct timespec *written)
 {
 	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) :
@@ -235,8 +243,7 @@ static struct cursor map_file(const char *path, struct timespec *written)
 	void *bytes;
 
 	if (fd < 0 || fstat(fd, &status))
-		fail("cannot open %s: %s; %s", path, strerror(errno), errno == EACCES ?
-		     "read it as its owner" : "run 'pmuctl record' first, or name another file");
+		fail("cannot open %s: %s; %s", path, strerror(errno), remedy_for(errno));
 	if (!fstatat(fd, "data", &inner, 0) && !fstatat(fd, "data.0", &inner, 0))
 		fail("%s " THREADED, path);
 	if (!S_ISREG(status.st_mode) || !status.st_size)
