@@ -21,7 +21,8 @@ static struct feed feed;
 /* The C library's own cannot see the sanitizer's heap. */
 struct mallinfo2 mallinfo2(void)
 {
-	size_t (*measure)(void) = dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes");
+	typedef size_t gauge(void);
+	gauge *measure = dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes");
 
 	assert_non_null(measure);
 	return (struct mallinfo2){ .uordblks = measure() };

@@ -154,7 +154,7 @@ static void test_a_chain_crosses_a_signal_frame(void **state)
 {
 	size_t nr_exact = 0;
 
-	signal(SIGUSR1, take_sample);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = take_sample }, NULL);
 	raise(SIGUSR1);
 	expect_whole_chain();
 	for (size_t i = 0; i < chain.nr; i++)

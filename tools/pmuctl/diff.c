@@ -74,9 +74,8 @@ static void parse_options(int argc, char **argv, struct diff *diff)
 	chosen->profile.no_chains = !chosen->children;
 }
 
-/* The first of the later recording's that is in the same unit, and still free; or NULL. */
-static const struct event_profile *find_partner(const struct diff *diff, size_t index,
-						const bool *taken)
+/* The first of the later recording's that is in the same unit, and still free; or -1. */
+static ssize_t find_partner(const struct diff *diff, size_t index, const bool *taken)
 {
 	const struct recorded_events *before = &diff->recordings[BEFORE].events;
 	const struct recorded_events *after = &diff->recordings[AFTER].events;
@@ -84,9 +83,9 @@ static const struct event_profile *find_partner(const struct diff *diff, size_t 
 	for (size_t i = 0; i < after->nr; i++) {
 		if (!taken[i] &&
 		    comparison_is_fair(&before->events[index].attr, &after->events[i].attr))
-			return &diff->profiles[AFTER].events[i];
+			return (ssize_t)i;
 	}
-	return NULL;
+	return -1;
 }
 
 static void note_alone(struct diff *diff, enum side side, const struct event_profile *event)
@@ -121,16 +120,16 @@ static void compare_all(struct diff *diff, json_t *events)
 
 	for (size_t i = 0; i < before->nr_events; i++) {
 		const struct event_profile *event = &before->events[i];
-		const struct event_profile *partner = find_partner(diff, i, taken);
+		ssize_t partner = find_partner(diff, i, taken);
 
-		if (!partner) {
+		if (partner < 0) {
 			note_alone(diff, BEFORE, event);
 			continue;
 		}
-		taken[partner - after->events] = true;
+		taken[partner] = true;
 		nr_pairs += !event_is_dummy(&before->recorded->events[i].attr);
-		if (event->nr_total || partner->nr_total)
-			compare(diff, event, partner, events, !nr_shown++);
+		if (event->nr_total || after->events[partner].nr_total)
+			compare(diff, event, &after->events[partner], events, !nr_shown++);
 	}
 	for (size_t i = 0; i < after->nr_events; i++) {
 		if (!taken[i])

@@ -222,8 +222,7 @@ static void explain_bus_error(int signal)
 	static const char message[] =
 		"pmuctl: a file shrank or became unreadable while it was being read; try again\n";
 
-	while (write(STDERR_FILENO, message, sizeof(message) - 1) < 0 && errno == EINTR)
-		;
+	(void)!write(STDERR_FILENO, message, sizeof(message) - 1);
 	_exit(EXIT_OUR_FAILURE);
 }
 

@@ -111,7 +111,7 @@ void times_parse(struct times *times, const char *text)
 
 static uint64_t part_of(uint64_t length, uint64_t share)
 {
-	return (__uint128_t)length * share / ALL;
+	return (__uint128_t)length * share / (uint64_t)ALL;
 }
 
 /* Shares that meet have no sample in common, so that slices add up. */

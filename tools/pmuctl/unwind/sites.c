@@ -4,7 +4,7 @@
 #include "unwind/sites.h"
 
 #define MAX_PROGRAMS	4096		/* each takes a mapping or two */
-#define MAX_SITES	(256 * 1024)	/* at some 250 bytes */
+#define MAX_SITES	(256UL * 1024)	/* at some 250 bytes */
 
 void sites_init(struct sites *sites, struct names *names)
 {

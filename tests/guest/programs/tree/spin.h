@@ -4,7 +4,11 @@
 #define TREE_SPIN_H
 
 /* A function that stays as it is written. */
+#if __has_attribute(noipa)
 #define FUNCTION __attribute__((noipa))
+#else
+#define FUNCTION __attribute__((noinline))
+#endif
 
 #define PERCENT 50000UL		/* of a round, in turns */
 
