@@ -26,9 +26,9 @@ test_no_period_stops_the_machine() {
 	done
 }
 
-# The emulated timer cannot keep up with this.
-test_the_fastest_clock_is_throttled() {
-	expect_status 0 pmuctl record -e cpu-clock -F max -o /dev/null -- work shares 50
+# One such clock is just within the limit, if the emulator keeps up. Two never are.
+test_the_fastest_clocks_are_throttled() {
+	expect_status 0 pmuctl record -e cpu-clock,task-clock -F max -o /dev/null -- work shares 50
 	expect_throttling
 }
 
