@@ -8,11 +8,6 @@
 # shellcheck source=tests/guest/recordings.sh
 . "$HERE/recordings.sh"
 
-record() {
-	use_own_cache
-	pmuctl record -e cycles:u -c 200000 "$@"
-}
-
 test_a_program_that_was_deleted_before_the_attach() {
 	place old program
 	./program spin 999999 &

@@ -11,11 +11,6 @@
 # The start of a line that names all of memory.
 export EVERYWHERE='0 ffffffffffffffff'
 
-record() {
-	use_own_cache
-	pmuctl record -e cycles:u -c 200000 "$@"
-}
-
 test_a_map_of_an_earlier_process_is_not_read() {
 	record -- sh -c 'echo $$ >pid; echo "$EVERYWHERE earlier" >/tmp/perf-$$.map
 		touch -t 200101010000 /tmp/perf-$$.map; exec guise_old mapless 10'

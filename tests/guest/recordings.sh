@@ -7,6 +7,11 @@ use_own_cache() {
 	export PMUCTL_BUILDID_DIR="$PWD/cache"
 }
 
+record() {
+	use_own_cache
+	pmuctl record -e cycles:u -c 200000 "$@"
+}
+
 # place BUILD PATH
 place() {
 	cp "$(command -v "guise_$1")" "$2"
