@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* A walk by frame pointer does not say why it stopped, so that is judged from where. */
-#ifndef ANALYSIS_WALK_H
-#define ANALYSIS_WALK_H
+#ifndef PMUCTL_ANALYSIS_WALK_H
+#define PMUCTL_ANALYSIS_WALK_H
 
 #include "analysis/profile.h"
 
