@@ -22,11 +22,14 @@ demo:
 test:
 	@tests/run $(T)
 
-# It keeps its corpus in build/fuzz, and goes on from there.
+# Each keeps its corpus in build/fuzz, and goes on from there.
 FUZZ_SECONDS ?= 600
+FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 fuzz:
 	@tests/setup all
-	@tests/fuzz/run build/fuzz -max_total_time=$(FUZZ_SECONDS)
+	@for name in $(FUZZERS); do \
+		tests/fuzz/run build/fuzz $$name -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done
 
 bench-report:
 	@tests/bench/report

@@ -5,7 +5,7 @@ include flags.mk
 O ?= $(TOP)/build
 
 objects = $(patsubst %.c,$(O)/objects/%.o,$(wildcard $(1)))
-LIBRARY := $(call objects,lib/*.c)
+LIBRARY := $(call objects,lib/*.c lib/*/*.c)
 COMMANDS := $(call objects,pmuctl/*.c)
 PARTS := $(call objects,pmuctl/*/*.c)
 PAGES := $(patsubst %.html,$(O)/objects/%.page.o,$(wildcard pmuctl/pages/*.html))
@@ -31,5 +31,6 @@ $(O)/objects/%.page.o: %.html $(wildcard pmuctl/pages/*) flags.mk
 	sh pmuctl/pages/embed.sh $< >$(@:.o=.c)
 	$(CC) $(CFLAGS) -fPIC -c -o $@ $(@:.o=.c)
 
+include $(wildcard pmuctl/*/rules.mk)
 -include $(patsubst %.o,%.d,$(LIBRARY) $(COMMANDS) $(PARTS))
 .PHONY: all

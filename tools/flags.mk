@@ -11,4 +11,4 @@ PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DPMUCTL_VERSION='"$(file <$(TOP)/VERSION)"'
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 # The utility's; the library needs none.
-LIBRARIES := -ldw -lelf -liberty -lz -ljansson -lncursesw -ltinfo
+LIBRARIES := -ldw -lelf -liberty -lz -ljansson -lncursesw -ltinfo -lm

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The fuzzer, built in the absolute path $(O).
+# The fuzzers, built in the absolute path $(O).
 
 override CC := clang
 CFLAGS := -O1 -g -Werror -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 include ../../tools/flags.mk
 
-all: $(O)/reader $(O)/forge
+FUZZERS := $(addprefix $(O)/,$(basename $(wildcard *.c)))
 
-$(O)/reader: reader.c tools
+all: $(FUZZERS) $(O)/forge
+
+$(FUZZERS): $(O)/%: %.c tools
 	$(COMPILE) -fsanitize=fuzzer -o $@ $< $(O)/libparts.a $(O)/libpmuctl.a $(LIBRARIES)
 
 $(O)/forge: ../tools/forge.c tools

@@ -32,6 +32,6 @@ $(O)/test_stacks: private PROJECT_FLAGS += -fno-omit-frame-pointer \
 $(O):
 	mkdir -p $@
 
-include tree/rules.mk
+include $(wildcard */rules.mk)
 
 .PHONY: all

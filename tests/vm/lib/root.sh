@@ -4,8 +4,9 @@
 
 # dash, because busybox's shell prefers its own applets to real programs.
 ROOT_PACKAGES="linux-perf/$SUITE-backports busybox dash util-linux libdw1
-	libstdc++6 libcmocka0 libjansson4 libncursesw6 sqlite3 xz-utils wamerican"
-SYSROOT_PACKAGES="libc6-dev libdw-dev libiberty-dev libjansson-dev libncurses-dev libcmocka-dev"
+	libstdc++6 libcmocka0 libgomp1 libjansson4 libncursesw6 libpfm4 sqlite3 xz-utils wamerican"
+SYSROOT_PACKAGES="libc6-dev libdw-dev libiberty-dev libjansson-dev libncurses-dev libcmocka-dev
+	libpfm4-dev"
 
 merge_usr() {
 	local name
