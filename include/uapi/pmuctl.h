@@ -40,6 +40,8 @@
 #define PMUCTL_IOC_READ_LEDGER	_IO(PMUCTL_IOC_TYPE, 0x48) /* pmuctl_read */
 #define PMUCTL_IOC_EVENT_INFO	_IO(PMUCTL_IOC_TYPE, 0x49) /* pmuctl_event_info */
 #define PMUCTL_IOC_SNAPSHOT	_IO(PMUCTL_IOC_TYPE, 0x4a) /* pmuctl_selection, or 0 */
+#define PMUCTL_IOC_READ_TASKS	_IO(PMUCTL_IOC_TYPE, 0x4b) /* pmuctl_read */
+#define PMUCTL_IOC_DIRECT	_IO(PMUCTL_IOC_TYPE, 0x4c) /* pmuctl_direct_request */
 
 /*
  * Refusals
@@ -53,7 +55,7 @@ enum pmuctl_reason {
 	PMUCTL_REASON_MALFORMED		= 1,
 	/* EALREADY: the monitor is configured already */
 	PMUCTL_REASON_CONFIGURED	= 2,
-	/* EINVAL: ATTACH needs a monitor that is configured for tasks */
+	/* EINVAL: this needs a monitor that is configured for tasks */
 	PMUCTL_REASON_NOT_FOR_TASKS	= 3,
 	/* ERANGE: no events, or too many; detail is the limit */
 	PMUCTL_REASON_EVENT_LIMIT	= 4,
@@ -133,8 +135,16 @@ enum pmuctl_reason {
 	PMUCTL_REASON_BAD_REGISTERS	= 41,
 	/* EINVAL: user_stack_size is not a multiple of 8 from 8 to detail */
 	PMUCTL_REASON_BAD_STACK_SIZE	= 42,
-	/* ERANGE: the largest sample would not fit; detail is the least ring_pages */
+	/* ERANGE: the largest sample or reading would not fit; detail is the least ring_pages */
 	PMUCTL_REASON_SMALL_RING	= 43,
+	/* ERANGE: interval_ns is out of range; detail is the nearest that is not */
+	PMUCTL_REASON_BAD_INTERVAL	= 44,
+	/* EACCES: direct reads need PMUCTL_RIGHT_DIRECT */
+	PMUCTL_REASON_DIRECT_DENIED	= 45,
+	/* EOPNOTSUPP: these events, or this machine, cannot be read directly */
+	PMUCTL_REASON_NOT_DIRECT	= 46,
+	/* EBUSY: a monitor with direct reads follows one thread, and has never had another */
+	PMUCTL_REASON_ONE_THREAD	= 47,
 };
 
 #define PMUCTL_NO_INDEX		(-1)
@@ -151,10 +161,14 @@ struct pmuctl_refusal {
 #define PMUCTL_FEATURE_TASKS	(1ULL << 0)	/* PMUCTL_TARGET_TASKS */
 #define PMUCTL_FEATURE_SIDEBAND	(1ULL << 1)	/* PMUCTL_CONFIG_SIDEBAND */
 #define PMUCTL_FEATURE_CGROUPS	(1ULL << 2)	/* PMUCTL_EVENT_CGROUP */
+#define PMUCTL_FEATURE_BY_TASK	(1ULL << 3)	/* PMUCTL_CONFIG_BY_TASK */
+#define PMUCTL_FEATURE_INTERVALS (1ULL << 4)	/* pmuctl_config.interval_ns */
+#define PMUCTL_FEATURE_DIRECT	(1ULL << 5)	/* PMUCTL_IOC_DIRECT */
 
 #define PMUCTL_RIGHT_KERNEL	(1U << 0)	/* may measure kernel mode */
 #define PMUCTL_RIGHT_CPUS	(1U << 1)	/* may measure whole CPUs */
 #define PMUCTL_RIGHT_ANY_TASK	(1U << 2)	/* attaches without proof */
+#define PMUCTL_RIGHT_DIRECT	(1U << 3)	/* may read counters directly */
 
 #define PMUCTL_STATUS_WATCHDOG_PARKED (1U << 0)
 
@@ -326,6 +340,8 @@ enum pmuctl_target {
  * PERF_RECORD_MISC_MMAP_DATA. perf finds unwind tables only through those.
  */
 #define PMUCTL_CONFIG_READ_ONLY_MAPS (1U << 5)
+/* For PMUCTL_TARGET_TASKS: keep each task's counts too, which costs a read at its switches. */
+#define PMUCTL_CONFIG_BY_TASK	(1U << 6)
 
 /* What a sample holds. The values and the layout are those of PERF_SAMPLE_*. */
 #define PMUCTL_SAMPLE_IP	(1ULL << 0)
@@ -368,7 +384,7 @@ struct pmuctl_config {
 	__u32 cpus_size;
 	__u32 target;		/* enum pmuctl_target */
 	__u64 sample_fields;
-	__u32 ring_pages;	/* on each CPU; needed to sample or for side-band */
+	__u32 ring_pages;	/* on each CPU; for samples, side-band and intervals */
 	__u32 watermark;	/* bytes, at most half a ring; 0 is a quarter */
 	/* The length of a turn; 0 is 4,000. Monitors that meet use their shortest. */
 	__u32 rotation_us;
@@ -377,6 +393,8 @@ struct pmuctl_config {
 	__u64 user_registers;	/* bit n is register n of <asm/perf_regs.h> */
 	__u32 chain_depth;	/* addresses, not markers, in all; 0 is the default */
 	__u32 user_stack_size;	/* bytes */
+	/* Write a struct pmuctl_reading_record this often: 100 us to a day, or 0 for never. */
+	__u64 interval_ns;
 };
 
 /*
@@ -431,6 +449,11 @@ struct pmuctl_selection {
  * READ gives a row of struct pmuctl_value, one for each event, in the order of
  * the configuration: the sum over the selected CPUs, or a row for each of them.
  * It returns the number of rows, or ENOSPC.
+ *
+ * With PMUCTL_CONFIG_BY_TASK, and no set of CPUs, there can be a row for each
+ * task instead. Those are in the order in which the monitor came to follow them,
+ * and a task keeps its row when it exits. An event of a wider scope than the CPU
+ * is UNSUPPORTED there. Once max_tasks have had a row, no more are followed.
  */
 enum pmuctl_state {
 	PMUCTL_STATE_EXACT		= 1,
@@ -457,7 +480,7 @@ struct pmuctl_value {
 	__u64 time_enabled;	/* ns that targets ran while started */
 	__u64 time_running;	/* the part of that in which it counted */
 	__u32 state;		/* enum pmuctl_state */
-	__u32 row;		/* the CPU, or PMUCTL_ROW_TOTAL */
+	__u32 row;		/* the CPU, the thread's id, or PMUCTL_ROW_TOTAL */
 	/* count, scaled up to time_enabled on each CPU by that CPU's own times */
 	__u64 estimate;
 };
@@ -465,6 +488,7 @@ struct pmuctl_value {
 enum pmuctl_rows {
 	PMUCTL_ROWS_TOTAL		= 0,
 	PMUCTL_ROWS_BY_CPU		= 1,
+	PMUCTL_ROWS_BY_TASK		= 2,
 };
 
 /* Fetch nothing: give what the last SNAPSHOT, READ or RESET of each CPU saw. */
@@ -479,6 +503,21 @@ struct pmuctl_read {
 	__u64 cpus;		/* as in struct pmuctl_selection */
 	__u32 cpus_size;
 	__u32 flags;
+};
+
+/*
+ * READ_TASKS says whose the rows of PMUCTL_ROWS_BY_TASK are. It fills in as many
+ * struct pmuctl_task_info as there is room for, which may be none, and returns
+ * the number of rows. rows must be PMUCTL_ROWS_BY_TASK.
+ */
+#define PMUCTL_TASK_INFO_GONE	(1U << 0)	/* it has exited, or was lost */
+
+struct pmuctl_task_info {
+	__s32 pid;		/* in the opener's namespace, or 0 outside it */
+	__s32 tid;
+	__u32 flags;
+	__u32 reserved;
+	char name[16];		/* the last that it had while it was followed */
 };
 
 /*
@@ -506,8 +545,8 @@ struct pmuctl_ledger {
 /*
  * Rings
  *
- * There is a ring for each of the monitor's CPUs and, with side-band, for
- * every present CPU. Map CPU n's ring MAP_SHARED at offset n pages, with a
+ * There is a ring for each of the monitor's CPUs and, with side-band or intervals,
+ * for every present CPU. Map CPU n's ring MAP_SHARED at offset n pages, with a
  * length of 1 + 2 * ring_pages pages; ENXIO means that it has none. The first
  * page is this structure. The data follows twice over, so a record that wraps
  * is contiguous all the same.
@@ -531,8 +570,96 @@ struct pmuctl_ring_page {
 	__u64 head;		/* written by the module */
 	__u64 lost_samples;
 	__u64 lost_sideband;
-	__u64 reserved[11];	/* keeps tail in a cache line of its own */
+	__u64 interval_origin;	/* CLOCK_MONOTONIC at the first START; 0 before */
+	__u64 open_interval;	/* see below */
+	__u64 reserved[9];	/* keeps tail in a cache line of its own */
 	__u64 tail;		/* written by the reader */
+};
+
+/*
+ * Intervals
+ *
+ * Interval n begins n * interval_ns after interval_origin. At its end, each CPU
+ * that has counted in it writes the growth of the values; the others are not
+ * disturbed. There is a record for each cgroup and each domain, or several if the
+ * events are too many for one.
+ *
+ * Nothing is ever lost. If the timer is late, the ring is full, or the readings
+ * would take over a quarter of the CPU's time, one record covers several intervals.
+ * What no record has yet is the difference from READ, unless RESET was called.
+ *
+ * To know which intervals are complete, read the clock, then issue a full barrier,
+ * load open_interval with acquire, and read the ring. It will get no more records
+ * for intervals that had ended by that time and are below open_interval.
+ */
+#define PMUCTL_RECORD_READING	0x4000	/* a type that perf does not use */
+
+struct pmuctl_reading_record {
+	__u32 type;
+	__u16 misc;
+	__u16 size;		/* no sample_id follows */
+	__u64 time;		/* CLOCK_MONOTONIC */
+	__u64 first_interval;
+	__u64 last_interval;
+	__u32 first_event;
+	__u16 nr_values;	/* they follow, and their row is a CPU */
+	__u16 value_size;
+};
+
+/*
+ * DIRECT attaches the calling thread to a monitor of tasks that has had none, and
+ * lets it read its counts with no system call. The events must all be hardware
+ * events of the CPUs' own PMUs, on all CPUs. After a refusal nothing has changed,
+ * and ATTACH and READ will do instead.
+ *
+ * The thread can then read every counter of the CPU that it runs on, whoever's it
+ * is; on x86, so can the other threads of its process. That ends with the monitor
+ * or at an exec, and is not inherited. The monitor refuses RESET with EBUSY.
+ */
+struct pmuctl_direct_request {
+	__u32 size;
+	__u32 flags;		/* none yet */
+	struct pmuctl_refusal refusal;	/* out */
+	__u64 offset;		/* out: map this much of the device, read-only and MAP_SHARED */
+	__u64 length;
+};
+
+/*
+ * The mapping begins with this. It is for that thread alone, and changes only
+ * while the thread is interrupted, so the compiler's barriers are enough:
+ *
+ *	do {
+ *		sequence = page->sequence;
+ *		if (!(page->flags & PMUCTL_DIRECT_USABLE))
+ *			use READ this time;
+ *		count = value->count;
+ *		if (value->counter != PMUCTL_DIRECT_NONE)
+ *			count += (read_counter(value->counter) - value->raw) & value->mask;
+ *	} while (page->sequence != sequence);
+ *
+ * On x86, counter is for rdpmc. On arm64 it is n of PMEVCNTRn_EL0, or 31 for
+ * PMCCNTR_EL0.
+ */
+#define PMUCTL_DIRECT_USABLE	(1U << 0)
+#define PMUCTL_DIRECT_ACTIVE	(1U << 1)	/* time_enabled is growing */
+#define PMUCTL_DIRECT_NONE	0xffffffffU
+
+struct pmuctl_direct_page {
+	__u32 sequence;
+	__u32 flags;
+	__u64 time;		/* CLOCK_MONOTONIC when the values' times were right */
+	__u32 values_offset;	/* of a struct pmuctl_direct_value for each event */
+	__u32 value_size;
+};
+
+struct pmuctl_direct_value {
+	__u64 count;
+	__u64 raw;
+	__u64 mask;
+	__u64 time_enabled;
+	__u64 time_running;	/* it is growing if there is a counter */
+	__u32 counter;
+	__u32 state;		/* enum pmuctl_state, with the growing times above zero */
 };
 
 #endif /* _UAPI_PMUCTL_H */

@@ -27,6 +27,7 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 		.abi_version	 = PMUCTL_ABI_VERSION,
 		.magic		 = PMUCTL_MAGIC,
 		.version	 = PMUCTL_VERSION,
+		.features	 = PMUCTL_FEATURE_INTERVALS,
 		.rights		 = opener->rights,
 		.nr_cpus	 = nr_cpu_ids,
 		.max_events	 = PMUCTL_MAX_EVENTS,
@@ -36,7 +37,8 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 	};
 	pmuctl_format_describe(&info);
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_TASKS))
-		info.features |= PMUCTL_FEATURE_TASKS;
+		info.features |= PMUCTL_FEATURE_TASKS | PMUCTL_FEATURE_BY_TASK |
+				 PMUCTL_FEATURE_DIRECT;
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_SIDEBAND))
 		info.features |= PMUCTL_FEATURE_SIDEBAND;
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_CGROUPS))

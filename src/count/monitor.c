@@ -90,7 +90,7 @@ static int copy_request(struct pmuctl_request *request, struct pmuctl_config *co
 	int err;
 
 	err = pmuctl_array_init(&array, config->events, config->nr_events,
-				config->event_size, sizeof(struct pmuctl_event));
+				config->event_size, offsetofend(struct pmuctl_event, cgroup_fd));
 	if (err)
 		return err;
 

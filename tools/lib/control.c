@@ -89,3 +89,13 @@ int pmuctl_read_ledgers(struct pmuctl_monitor *monitor,
 
 	return pmuctl_call(monitor, PMUCTL_IOC_READ_LEDGER, &request);
 }
+
+int pmuctl_read_tasks(struct pmuctl_monitor *monitor, struct pmuctl_task_info *tasks,
+		      uint32_t nr, uint32_t size)
+{
+	struct pmuctl_read request = {
+		sizeof(request), PMUCTL_ROWS_BY_TASK, (uintptr_t)tasks, nr, size
+	};
+
+	return pmuctl_call(monitor, PMUCTL_IOC_READ_TASKS, &request);
+}

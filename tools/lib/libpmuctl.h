@@ -57,6 +57,10 @@ int pmuctl_read_values(struct pmuctl_monitor *monitor, enum pmuctl_rows rows,
 int pmuctl_read_ledgers(struct pmuctl_monitor *monitor,
 			struct pmuctl_ledger *ledgers, uint32_t nr, uint32_t size);
 
+/* Whose the rows of PMUCTL_ROWS_BY_TASK are. Returns their number, which may be above nr. */
+int pmuctl_read_tasks(struct pmuctl_monitor *monitor, struct pmuctl_task_info *tasks,
+		      uint32_t nr, uint32_t size);
+
 /*
  * The same for some of the monitor's CPUs. cpus is a set of cpus_size bytes, as
  * <pmuctl.h> lays it out, or NULL for all.

@@ -45,7 +45,11 @@ static const char *const texts[] = {
 	[PMUCTL_REASON_BAD_DEPTH]	= "the call chains are too deep",
 	[PMUCTL_REASON_BAD_REGISTERS]	= "the set of registers is empty, or not this machine's",
 	[PMUCTL_REASON_BAD_STACK_SIZE]	= "the stack copy is too large, or not a multiple of 8",
-	[PMUCTL_REASON_SMALL_RING]	= "the ring is too small for one sample",
+	[PMUCTL_REASON_SMALL_RING]	= "the ring is too small for one sample or reading",
+	[PMUCTL_REASON_BAD_INTERVAL]	= "the intervals are too short or too long",
+	[PMUCTL_REASON_DIRECT_DENIED]	= "no permission to read counters directly",
+	[PMUCTL_REASON_NOT_DIRECT]	= "these events cannot be read directly on this machine",
+	[PMUCTL_REASON_ONE_THREAD]	= "a monitor with direct reads follows only one thread",
 };
 
 const char *pmuctl_reason_text(uint32_t reason)
