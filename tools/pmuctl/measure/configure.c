@@ -158,7 +158,7 @@ bool configure_events(struct session *session, struct configuration *how, const 
 	struct pmuctl_config *config = &how->config;
 	int err;
 
-	if (!config->ring_pages)
+	if (!config->sample_fields)
 		refuse_periods(&session->events);
 	resolve_pmu_events(&session->device, &session->events);
 	if (!(session->device.info.rights & PMUCTL_RIGHT_KERNEL))
