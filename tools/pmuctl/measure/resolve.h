@@ -7,5 +7,7 @@
 
 /* Completes the events that were given as PMU/EVENT/. A mistake ends the program. */
 void resolve_pmu_events(const struct device *device, struct event_list *list);
+/* Adds and completes events. Returns NULL; or a message to free, and adds none. */
+char *event_list_try(const struct device *device, struct event_list *list, const char *text);
 
 #endif
