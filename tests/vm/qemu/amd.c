@@ -84,6 +84,21 @@ static bool is_paired(const struct pmu *pmu, unsigned int counter)
 	       next & SELECT_ENABLE && pmu->control & PMU_BIT(counter + 1);
 }
 
+/* With the dispatched operations, these make six slots in a cycle. */
+static struct rate empty_slots(uint8_t cause)
+{
+	switch (cause) {
+	case 0x01:	/* the front end */
+		return (struct rate){ CYCLES, 9, 8 };
+	case 0x1e:	/* the back end */
+		return (struct rate){ CYCLES, 3, 1 };
+	case 0x60:	/* the other thread */
+		return (struct rate){ CYCLES, 3, 8 };
+	default:
+		return (struct rate){};
+	}
+}
+
 static struct rate rate_of(const struct pmu *pmu, unsigned int counter)
 {
 	uint64_t select = pmu->counters[counter].select;
@@ -99,6 +114,12 @@ static struct rate rate_of(const struct pmu *pmu, unsigned int counter)
 		return (struct rate){ CYCLES, 1, 2 };
 	case 0x0c0:
 		return (struct rate){ INSTRUCTIONS, 1, 1 };
+	case 0x0aa:	/* dispatched operations */
+		return (struct rate){ INSTRUCTIONS, 3, 2 };
+	case 0x0c1:	/* and retired ones */
+		return (struct rate){ INSTRUCTIONS, 6, 5 };
+	case 0x1a0:
+		return empty_slots(select >> 8 & 0xff);
 	case 0x0c2:
 		return (struct rate){ BRANCHES, 1, 1 };
 	case 0x0c3:	/* mispredicted */

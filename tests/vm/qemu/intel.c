@@ -212,6 +212,20 @@ static struct rate rate_of(const struct pmu *pmu, unsigned int counter)
 		return (struct rate){ CYCLES, 1, 2 };
 	case 0x01a4:	/* slots */
 		return (struct rate){ CYCLES, 4, 1 };
+	case 0x019c:	/* those that the front end leaves empty, on a big core and on an Atom */
+	case 0x0071:
+		return (struct rate){ CYCLES, 1, 2 };
+	case 0x02a4:	/* those that the back end does not take */
+	case 0x0074:
+		return (struct rate){ CYCLES, 3, 2 };
+	case 0x02c2:	/* those that retire */
+	case 0x00c2:
+		return (struct rate){ INSTRUCTIONS, 5, 4 };
+	case 0x100d:	/* dropped operations, on Ice Lake and after it */
+	case 0x10ad:
+		return (struct rate){ INSTRUCTIONS, 1, 10 };
+	case 0x010d:	/* recoveries */
+		return (struct rate){ INSTRUCTIONS, 1, 100 };
 	case 0x00c0:
 	case 0x01c0:
 		return (struct rate){ INSTRUCTIONS, 1, 1 };
