@@ -9,8 +9,12 @@ LIBRARY := $(call objects,lib/*.c lib/*/*.c)
 COMMANDS := $(call objects,pmuctl/*.c)
 PARTS := $(call objects,pmuctl/*/*.c)
 PAGES := $(patsubst %.html,$(O)/objects/%.page.o,$(wildcard pmuctl/pages/*.html))
+HEADERS := pmuctl.h $(patsubst lib/%,%,lib/libpmuctl.h $(wildcard lib/libpmuctl/*.h))
+# Its number changes only if old programs would break.
+SONAME := libpmuctl.so.1
 
-all: $(O)/pmuctl $(O)/libpmuctl.a
+all: $(O)/pmuctl library
+library: $(addprefix $(O)/,libpmuctl.a libpmuctl.so libpmuctl.pc $(HEADERS:%=include/%))
 
 $(O)/pmuctl: $(COMMANDS) $(O)/libparts.a $(O)/libpmuctl.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
@@ -22,6 +26,27 @@ $(O)/%.a:
 	$(RM) $@
 	$(AR) rcs $@ $^
 
+# Its own calls are bound in advance, as some fall inside what is measured. It is never
+# unloaded, as threads that have had regions call it when they exit.
+$(O)/$(SONAME): $(LIBRARY) lib/libpmuctl.map
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $(LIBRARY) $(LIBC_PARTS) \
+		-Wl,-soname,$(SONAME),--version-script=lib/libpmuctl.map \
+		-Wl,-Bsymbolic-functions,-z,now,-z,nodelete
+
+$(O)/libpmuctl.so: $(O)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+$(O)/libpmuctl.pc: lib/libpmuctl.pc.in flags.mk $(TOP)/VERSION
+	@mkdir -p $(@D)
+	sed -e 's|@libdir@|$${pcfiledir}|; s|@includedir@|$${pcfiledir}/include|' \
+		-e 's|@version@|$(file <$(TOP)/VERSION)|; s|@libraries@|$(LIBC_PARTS)|' $< >$@
+
+$(O)/include/%.h: lib/%.h
+	install -D -m 644 $< $@
+$(O)/include/%.h: $(TOP)/include/uapi/%.h
+	install -D -m 644 $< $@
+
+$(LIBRARY): PROJECT_FLAGS += -fno-semantic-interposition
 $(O)/objects/%.o: %.c flags.mk $(TOP)/VERSION
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC -c -o $@ $<
@@ -33,4 +58,4 @@ $(O)/objects/%.page.o: %.html $(wildcard pmuctl/pages/*) flags.mk
 
 include $(wildcard pmuctl/*/rules.mk)
 -include $(patsubst %.o,%.d,$(LIBRARY) $(COMMANDS) $(PARTS))
-.PHONY: all
+.PHONY: all library

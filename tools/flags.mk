@@ -10,5 +10,7 @@ PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-I$(TOP)/include/uapi -I$(TOP)/tools/lib -I$(TOP)/tools/pmuctl \
 	-DPMUCTL_VERSION='"$(file <$(TOP)/VERSION)"'
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-# The utility's; the library needs none.
-LIBRARIES := -ldw -lelf -liberty -lz -ljansson -lncursesw -ltinfo -lm
+# All that the library needs. Since glibc 2.34 they are in libc itself.
+LIBC_PARTS := -pthread -ldl
+# The utility's.
+LIBRARIES := -ldw -lelf -liberty -lz -ljansson -lncursesw -ltinfo -lm $(LIBC_PARTS)
