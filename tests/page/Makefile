@@ -3,11 +3,17 @@
 
 include ../../tools/flags.mk
 
-# Debian's own Python, since another may lack its selenium.
-check: $(O)/draw $(O)/forge
-	@PATH='$(O)':$$PATH /usr/bin/python3 -B flamegraph.py '$(PATTERN)'
+PAGES := flamegraph plot
 
-$(O)/draw: draw.c tools
+# Debian's own Python, since another may lack its selenium.
+check: $(O)/chart $(O)/draw $(O)/forge
+	@status=0; \
+	for page in $(PAGES); do \
+		PATH='$(O)':$$PATH /usr/bin/python3 -B $$page.py '$(PATTERN)' || status=1; \
+	done; \
+	exit $$status
+
+$(O)/chart $(O)/draw: $(O)/%: %.c tools
 	$(COMPILE) -o $@ $< $(O)/libparts.a $(O)/libpmuctl.a $(LIBRARIES)
 
 $(O)/forge: ../tools/forge.c tools

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What is shown of the box under the pointer, or of the one that the keys have chosen.
-/* global byId, make, grouped, percent */
-/* exported showDetails, hideDetails */
+/* global grouped, percent, showTooltip */
+/* exported showDetails */
 'use strict';
 
 function describeBox(tree, box) {
@@ -27,27 +27,10 @@ function describe(tree, piece) {
 }
 
 function showDetails(tree, piece, zoom, x, y) {
-	const details = byId('details'), list = make('dl', ''), GAP = 14;
 	const [heading, facts] = describe(tree, piece);
 	let share = percent(piece.weight, tree.weight[0]);
 
 	if (zoom && !piece.isCaller)
 		share += ` of all, ${percent(piece.weight, tree.weight[zoom])} of the zoom`;
-	for (const [term, value] of Object.entries({ Share: share, ...facts })) {
-		if (value)
-			list.append(make('dt', term), make('dd', value));
-	}
-	details.replaceChildren(make('h2', heading), list);
-	details.hidden = false;
-
-	const { offsetWidth: width, offsetHeight: height } = details;
-
-	details.style.left = `${Math.max(0, Math.min(x + GAP, innerWidth - width - GAP))}px`;
-	// Below it hides only callers, which are wider.
-	details.style.top =
-		`${y + GAP + height < innerHeight ? y + GAP : Math.max(0, y - GAP - height)}px`;
-}
-
-function hideDetails() {
-	byId('details').hidden = true;
+	showTooltip(heading, Object.entries({ Share: share, ...facts }), x, y);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What all pages share. Names from a recording are only ever set as textContent.
-/* exported data, byId, make, grouped, percent, showCaveats */
+/* exported data, byId, make, grouped, percent, showCaveats, showTooltip, hideDetails */
 'use strict';
 
 const byId = id => document.getElementById(id);
@@ -26,4 +26,26 @@ function percent(part, whole) {
 
 function showCaveats(sentences) {
 	byId('caveats').replaceChildren(...sentences.map(text => make('li', text)));
+}
+
+// facts are pairs of a term and its value; those with no value are left out.
+function showTooltip(heading, facts, x, y) {
+	const details = byId('details'), list = make('dl', ''), GAP = 14;
+
+	for (const [term, value] of facts) {
+		if (value)
+			list.append(make('dt', term), make('dd', value));
+	}
+	details.replaceChildren(make('h2', heading), list);
+	details.hidden = false;
+
+	const { offsetWidth: width, offsetHeight: height } = details;
+
+	details.style.left = `${Math.max(0, Math.min(x + GAP, innerWidth - width - GAP))}px`;
+	details.style.top =
+		`${y + GAP + height < innerHeight ? y + GAP : Math.max(0, y - GAP - height)}px`;
+}
+
+function hideDetails() {
+	byId('details').hidden = true;
 }
