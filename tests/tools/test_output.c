@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* How counts and names are printed. */
+#include <jansson.h>
+#include <math.h>
 #include <string.h>
 
 #include "output/counts.h"
@@ -11,15 +13,47 @@
 #define SCALED(count, enabled, running, estimate) \
 	{ count, enabled, running, PMUCTL_STATE_SCALED, PMUCTL_ROW_TOTAL, estimate }
 
-static char printed[1024];
+#define CSV ((struct counts_style){ "," })
+#define JSON ((struct counts_style){ .json = true })
+#define TABLE ((struct counts_style){})
+#define MOST_EVENTS 8
+
+static char printed[2048];
+
+/* One row, of a run of 4 ms. What else counts has stays as it is. */
+static const char *print_list(struct event_list *list, const struct pmuctl_value *values,
+			      struct counts counts, struct counts_row row,
+			      const struct counts_style *style)
+{
+	FILE *file = fmemopen(printed, sizeof(printed), "w");
+	unsigned int nr_cpus[MOST_EVENTS] = { [0 ... MOST_EVENTS - 1] = 2 };
+
+	row.values = (struct pmuctl_value *)values;
+	row.nr_cpus = nr_cpus;
+	counts.list = list;
+	counts.rows = &(struct counts_row *){ &row };
+	counts.nr_rows = 1;
+	counts.elapsed = (uint64_t[]){ 4000000, 4000000 };
+	counts_print(file, &counts, style);
+	fclose(file);
+	event_list_free(list);
+	return printed;
+}
+
+static const char *print_row(const char *events, const struct pmuctl_value *values,
+			     struct counts counts, struct counts_row row, struct counts_style style)
+{
+	struct event_list list = {};
+
+	event_list_add(&list, events);
+	return print_list(&list, values, counts, row, &style);
+}
 
 /* cgroups has a name or NULL for each event. Names that begin alike are one cgroup. */
 static const char *print_in_cgroups(const char *events, const char *const *cgroups,
 				    const struct pmuctl_value *values, const char *separator)
 {
-	FILE *file = fmemopen(printed, sizeof(printed), "w");
 	struct event_list list = {};
-	struct counts counts = { &list, values, 4000000 };
 
 	event_list_add(&list, events);
 	for (size_t i = 0; cgroups && i < list.nr; i++) {
@@ -29,13 +63,8 @@ static const char *print_in_cgroups(const char *events, const char *const *cgrou
 	/* The module would give the PMU an id. Each such event is cycles. */
 	for (size_t i = 0; i < list.nr; i++)
 		list.events[i].pmu = !!list.labels[i].pmu;
-	if (separator)
-		counts_print_csv(file, &counts, separator);
-	else
-		counts_print_table(file, &counts);
-	fclose(file);
-	event_list_free(&list);
-	return printed;
+	return print_list(&list, values, (struct counts){}, (struct counts_row){},
+			  &(struct counts_style){ separator });
 }
 
 static const char *print_counts(const char *events, const struct pmuctl_value *values,
@@ -204,16 +233,106 @@ static void a_cell_that_holds_the_separator_is_quoted(void **state)
 static void energy_is_in_joules_and_watts(void **state)
 {
 	const struct pmuctl_value value = VALUE(13107, 9, 9, EXACT);
-	FILE *file = fmemopen(printed, sizeof(printed), "w");
 	struct event_list list = {};
 
 	event_list_add(&list, "power/energy-pkg/");
 	list.labels->scale = 1.0 / (1 << 14);
 	snprintf(list.labels->unit, sizeof(list.labels->unit), "Joules");
-	counts_print_csv(file, &(struct counts){ &list, &value, 4000000 }, ",");
-	fclose(file);
-	event_list_free(&list);
+	print_list(&list, &value, (struct counts){}, (struct counts_row){}, &CSV);
 	assert_string_equal(printed, "0.80,Joules,power/energy-pkg/,9,100.00,199.997,watts\n");
+}
+
+static void json_names_every_state(void **state)
+{
+	const struct pmuctl_value values[] = {
+		VALUE(UINT64_MAX, 9, 9, EXACT), SCALED(1000, 400, 100, 4000),
+		VALUE(1234, 9, 9, INCOMPLETE), VALUE(0, 9, 0, NEVER_SCHEDULED),
+		VALUE(5, 9, 9, SPOILED), VALUE(0, 0, 0, UNSUPPORTED), VALUE(5, 8, 2, EVICTED),
+		{ 5, 9, 9, PMUCTL_STATE_EVICTED + 1 },
+	};
+	static const char *const expected[][2] = {
+		{ "18446744073709551615.000000", "exact" }, { "4000.000000", "scaled" },
+		{ "1234.000000", "incomplete" }, { "<not counted>", "never scheduled" },
+		{ "<spoiled>", "spoiled" }, { "<not supported>", "unsupported" },
+		{ "<evicted>", "evicted" }, { "<spoiled>", "spoiled" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
+		json_t *line = json_loads(print_row("r1", &values[i], (struct counts){},
+						    (struct counts_row){}, JSON), 0, NULL);
+
+		assert_string_equal(json_string_value(json_object_get(line, "counter-value")),
+				    expected[i][0]);
+		assert_string_equal(json_string_value(json_object_get(line, "state")),
+				    expected[i][1]);
+		json_decref(line);
+	}
+}
+
+static void an_unscaled_count_says_so(void **state)
+{
+	const struct pmuctl_value value = SCALED(1000, 400, 100, 4000);
+
+	print_row("r1", &value, (struct counts){}, (struct counts_row){},
+		  (struct counts_style){ .json = true, .unscaled = true });
+	assert_non_null(strstr(printed, "\"counter-value\" : \"1000.000000\""));
+	assert_non_null(strstr(printed, "\"state\" : \"unscaled\""));
+}
+
+static void metrics_keep_their_columns_and_states(void **state)
+{
+	const struct pmuctl_value values[] = {
+		VALUE(1, 9, 9, EXACT), VALUE(2, 9, 9, INCOMPLETE),
+	};
+	struct counts_metric metrics[] = {
+		{ 0, "a", "", 1.5, 3, PMUCTL_STATE_EXACT },
+		{ 0, "b", "%", -2, 3, PMUCTL_STATE_SCALED },
+		{ 0, "c", "", 3, 3, PMUCTL_STATE_SPOILED },
+		{ 0, "d", "", -NAN, 3, PMUCTL_STATE_EXACT },
+		{ 1, "e", "W", 4, 3, PMUCTL_STATE_INCOMPLETE },
+	};
+	struct counts_row row = {
+		"S1", .noise = (double[]){ 1, 2 }, metrics, ARRAY_SIZE(metrics),
+	};
+	struct counts counts = { .split = SPLIT_SOCKET, .has_noise = true };
+
+	assert_string_equal(print_row("r1,r2", values, counts, row, CSV),
+			    "S1,2,1,,r1,1.00%,9,100.00,1.500,a\n"
+			    "S1,2,,,,,,,-2.000,%  b (estimate)\n"
+			    "S1,2,,,,,,,<spoiled>,c\n"
+			    "S1,2,,,,,,,nan,d\n"
+			    "S1,2,2,,r2,2.00%,9,100.00,,incomplete\n"
+			    "S1,2,,,,,,,4.000,W  e (incomplete)\n");
+	assert_non_null(strstr(print_row("r1,r2", values, counts, row, JSON),
+			       "{\"socket\" : \"S1\", \"aggregate-number\" : 2, \"metric-value\" : \"<spoiled>\", \"metric-unit\" : \"c\", \"metric-state\" : \"spoiled\"}\n"));
+	assert_non_null(strstr(print_row("r1,r2", values, counts, row, TABLE), "~-2.000 %  b\n"));
+	assert_non_null(strstr(printed, "<spoiled> c\n"));
+	assert_non_null(strstr(printed, "4.000 W  e (incomplete)\n"));
+}
+
+static void a_ratio_across_runs_is_an_estimate(void **state)
+{
+	const struct pmuctl_value values[] = { VALUE(100, 9, 9, EXACT), VALUE(150, 9, 9, EXACT) };
+
+	print_row("cycles,instructions", values, (struct counts){ .sets = (size_t[]){ 0, 1 } },
+		  (struct counts_row){}, CSV);
+	assert_non_null(strstr(printed, ",1.50,insn per cycle (estimate)\n"));
+}
+
+static void a_threads_name_stays_text(void **state)
+{
+	const struct pmuctl_value value = VALUE(1, 9, 9, EXACT);
+	struct counts counts = { .split = SPLIT_THREAD, .is_interval = true, .time = 2000100000 };
+	struct counts_row row = { "=a,\"\\\n\xff", 7 };
+	json_t *line = json_loads(print_row("r1", &value, counts, row, JSON), 0, NULL);
+
+	assert_string_equal(json_string_value(json_object_get(line, "thread")),
+			    "=a,\"\\\\x0a\\xff-7");
+	json_decref(line);
+	assert_string_equal(print_row("r1", &value, counts, row, CSV),
+			    "2.000100000,\"\\x3da,\\x22\\\\x0a\\xff-7\",1,,r1,9,100.00,,\n");
+	assert_non_null(strstr(print_row("r1", &value, counts, row, TABLE),
+			       " =a,\"\\\\x0a\\xff-7 "));
 }
 
 static void any_bytes_stay_text(void **state)
@@ -254,6 +373,11 @@ int main(void)
 		cmocka_unit_test(a_count_keeps_all_64_bits),
 		cmocka_unit_test(a_cell_that_holds_the_separator_is_quoted),
 		cmocka_unit_test(energy_is_in_joules_and_watts),
+		cmocka_unit_test(json_names_every_state),
+		cmocka_unit_test(an_unscaled_count_says_so),
+		cmocka_unit_test(metrics_keep_their_columns_and_states),
+		cmocka_unit_test(a_ratio_across_runs_is_an_estimate),
+		cmocka_unit_test(a_threads_name_stays_text),
 		cmocka_unit_test(any_bytes_stay_text),
 	};
 

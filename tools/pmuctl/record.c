@@ -16,6 +16,7 @@ static const char usage[] =
 	"Samples events until COMMAND exits, or else until Ctrl-C.\n\n"
 	SAMPLING_USAGE
 	CALL_GRAPH_USAGE
+	PHASES_USAGE
 	"  -o, --output FILE     perf.data by default; an existing one becomes FILE.old\n"
 	"  -k, --clockid CLOCK   CLOCK_MONOTONIC, which is the only one\n"
 	"  -N, --no-buildid-cache  keep no copies of what was sampled\n"
@@ -25,6 +26,7 @@ static const char usage[] =
 enum {
 	OPTION_OVERWRITE = FIRST_SAMPLER_OPTION,
 	OPTION_SWITCH_OUTPUT,
+	OPTION_CONTROL,
 };
 
 struct record_options {
@@ -56,6 +58,12 @@ static void add_option(struct record_options *chosen, struct capture *capture, i
 	case 'N':
 		chosen->no_cache = true;
 		break;
+	case 'D':
+		schedule_parse(&capture->session.schedule, optarg);
+		break;
+	case OPTION_CONTROL:
+		control_open(&capture->session.control, optarg);
+		break;
 	case OPTION_OVERWRITE:
 		chosen->overwrite = true;
 		break;
@@ -77,6 +85,8 @@ static void parse_options(int argc, char **argv, struct capture *capture,
 		{ "output", required_argument, NULL, 'o' },
 		{ "clockid", required_argument, NULL, 'k' },
 		{ "no-buildid-cache", no_argument, NULL, 'N' },
+		{ "delay", required_argument, NULL, 'D' },
+		{ "control", required_argument, NULL, OPTION_CONTROL },
 		{ "overwrite", no_argument, NULL, OPTION_OVERWRITE },
 		{ "switch-output", optional_argument, NULL, OPTION_SWITCH_OUTPUT },
 		SAMPLING_OPTIONS, CALL_GRAPH_OPTIONS, HELP_OPTION, {}
@@ -90,6 +100,7 @@ static void parse_options(int argc, char **argv, struct capture *capture,
 		fail("cannot record to '%s'; name a file", chosen->path);
 	if (chosen->switch_output && !chosen->overwrite)
 		fail("--switch-output is supported only for the flight recorder; add --overwrite");
+	session_check_phases(&capture->session);
 	sampling_finish_options(&capture->sampling, &capture->session, argv + optind);
 }
 
@@ -162,7 +173,6 @@ int record_main(int argc, char **argv)
 	capture_close(&capture);
 
 	/* Our failure is no reason to cut the command's own work short. */
-	while (session->target.command && !session->workload.exited)
-		session_wait(session);
+	session_reap(session);
 	return written ? session->workload.status : EXIT_OUR_FAILURE;
 }

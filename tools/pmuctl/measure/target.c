@@ -54,7 +54,7 @@ bool target_has_tasks(const struct target *target)
 
 bool target_is_command(const struct target *target)
 {
-	return !target->whole_cpus && !target_has_tasks(target);
+	return !target->whole_cpus && !target->all_tasks && !target_has_tasks(target);
 }
 
 void target_finish(struct target *target, char **operands)
@@ -106,7 +106,7 @@ void target_print(FILE *file, const struct target *target)
 	if (target->some_cpus) {
 		fputs("CPU(s) ", file);
 		cpus_print(file, &target->cpus);
-	} else if (target->whole_cpus) {
+	} else if (target->whole_cpus || target->all_tasks) {
 		fputs("system wide", file);
 	} else {
 		for (char **word = target->command; *word; word++) {

@@ -34,6 +34,7 @@ struct target {
 	struct cpus cpus;
 	struct pid_list processes;
 	struct pid_list threads;
+	bool all_tasks;		/* what runs anywhere, but task by task */
 	bool no_inherit;
 	/* Or NULL. With any of the above, it only sets the duration. */
 	char **command;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -8,6 +9,7 @@
 
 #include "measure/signals.h"
 #include "measure/workload.h"
+#include "util/descriptors.h"
 #include "util/message.h"
 
 static _Noreturn void run_child(char **command, int go, int failure)
@@ -18,6 +20,7 @@ static _Noreturn void run_child(char **command, int go, int failure)
 	if (read(go, &byte, 1) != 1)
 		_exit(EXIT_OUR_FAILURE);
 	signals_restore();
+	descriptors_restore_limit();
 	execvp(command[0], command);
 	error = errno;
 	_exit(write(failure, &error, sizeof(error)) < 0 ? EXIT_OUR_FAILURE : EXIT_CANNOT_RUN);
@@ -32,7 +35,7 @@ void workload_prepare(struct workload *workload, char **command)
 {
 	int go[2], failure[2];
 
-	workload->name = command[0];
+	*workload = (struct workload){ command[0] };
 	if (pipe2(go, O_CLOEXEC) || pipe2(failure, O_CLOEXEC))
 		fail_to_start(workload->name);
 	workload->pid = fork();
@@ -70,6 +73,12 @@ void workload_release(struct workload *workload)
 	exit(EXIT_CANNOT_RUN);
 }
 
+void workload_terminate(struct workload *workload)
+{
+	if (!workload->exited && !workload->terminated)
+		workload->terminated = !kill(workload->pid, SIGTERM);
+}
+
 bool workload_reap(struct workload *workload)
 {
 	int status;
@@ -78,5 +87,7 @@ bool workload_reap(struct workload *workload)
 		return false;
 	workload->exited = true;
 	workload->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+	if (workload->terminated && workload->status == 128 + SIGTERM)
+		workload->status = 0;
 	return true;
 }

@@ -12,6 +12,7 @@ struct workload {
 	pid_t pid;
 	int go;			/* a byte written here lets it exec */
 	int failure;		/* gives an errno, or nothing if it did */
+	bool terminated;
 	bool exited;
 	int status;		/* as a shell would give it */
 	struct rusage usage;
@@ -21,6 +22,8 @@ struct workload {
 void workload_prepare(struct workload *workload, char **command);
 /* Returns once it runs. If it cannot, this exits with 126 or 127. */
 void workload_release(struct workload *workload);
+/* Sends it SIGTERM. To die of that is then no failure. */
+void workload_terminate(struct workload *workload);
 /* Returns true if it has exited, and fills in the last three fields. */
 bool workload_reap(struct workload *workload);
 

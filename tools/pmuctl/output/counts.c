@@ -1,51 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "events/names.h"
-#include "output/counts.h"
-#include "output/csv.h"
+#include "output/count_line.h"
 #include "output/ratio.h"
-#include "util/memory.h"
 #include "util/text.h"
 
-#define CELL_SIZE	64
-#define NAME_WIDTH	24
-#define CGROUP_WIDTH	16
-
-/* An event's line, in perf's columns. */
-struct line {
-	char count[CELL_SIZE];
-	const char *unit;
-	const char *name;
-	const char *cgroup;
-	char time_running[CELL_SIZE];
-	char coverage[CELL_SIZE];
-	char ratio[CELL_SIZE];
-	bool percent;
-	bool is_partial;
-	bool ratio_is_estimate;
-	const char *remark;
-};
-
-static const char *placeholder(enum pmuctl_state state)
-{
-	switch (state) {
-	case PMUCTL_STATE_EXACT:
-	case PMUCTL_STATE_SCALED:
-	case PMUCTL_STATE_INCOMPLETE:
-		return NULL;
-	case PMUCTL_STATE_UNSUPPORTED:
-		return "<not supported>";
-	case PMUCTL_STATE_SPOILED:
-		return "<spoiled>";
-	case PMUCTL_STATE_EVICTED:
-		return "<evicted>";
-	default:
-		return "<not counted>";
-	}
-}
+#define CGROUP_WIDTH 16
 
 unsigned long long counts_number(const struct pmuctl_value *value)
 {
@@ -65,143 +27,96 @@ double counts_coverage(const struct pmuctl_value *value)
 	return MIN(MAX(coverage, 0.01), 99.99);
 }
 
-static void fill_line(struct line *line, const struct counts *counts, size_t index)
+bool counts_has_number(enum pmuctl_state state)
 {
-	const struct pmuctl_event *event = &counts->list->events[index];
-	const struct pmuctl_value *value = &counts->values[index];
-	const struct event_label *label = &counts->list->labels[index];
-	bool clock = event_is_clock(event->type, event->config);
-	double scale = clock ? 1 / 1e6 : label->scale;
+	return state == PMUCTL_STATE_EXACT || state == PMUCTL_STATE_SCALED ||
+	       state == PMUCTL_STATE_INCOMPLETE;
+}
+
+double counts_scale(const struct event_list *list, size_t index, const char **unit)
+{
+	bool is_clock = event_is_clock(list->events[index].type, list->events[index].config);
+
+	*unit = is_clock ? "msec" : list->labels[index].unit;
+	return is_clock ? 1 / 1e6 : list->labels[index].scale;
+}
+
+uint64_t counts_elapsed(const struct counts *counts, size_t index)
+{
+	return counts->elapsed[counts->sets ? counts->sets[index] : 0];
+}
+
+static struct count_layout lay_out(const struct counts *counts, const struct counts_style *style)
+{
+	struct count_layout layout = { counts, style, (int)strlen("msec") };
+
+	for (size_t i = 0; i < counts->list->nr; i++) {
+		const struct event_label *label = &counts->list->labels[i];
+		size_t width = label->cgroup ? text_print(NULL, label->cgroup, "") : 0;
+
+		layout.unit_width = MAX(layout.unit_width, (int)strlen(label->unit));
+		if (label->cgroup)
+			layout.cgroup_width = MAX(layout.cgroup_width, MAX(width, CGROUP_WIDTH));
+	}
+	return layout;
+}
+
+/* Returns whether the event has any. They take the place of its ratio. */
+static bool print_with_metrics(FILE *file, const struct count_layout *layout,
+			       struct count_line *line)
+{
+	for (size_t i = 0; i < line->row->nr_metrics; i++) {
+		const struct counts_metric *metric = &line->row->metrics[i];
+
+		if (metric->event != line->index)
+			continue;
+		/* The word "incomplete" needs that place for itself. */
+		if (!line->is_extra &&
+		    line->row->values[line->index].state == PMUCTL_STATE_INCOMPLETE) {
+			count_line_print(file, layout, line);
+			line->is_extra = true;
+		}
+		line->figure = (struct count_figure){
+			metric->unit, metric->name, metric->value, metric->decimals,
+			.state = metric->state,
+		};
+		count_line_print(file, layout, line);
+		line->is_extra = true;
+	}
+	return line->is_extra;
+}
+
+static void print_event(FILE *file, const struct count_layout *layout,
+			const struct counts_row *row, size_t index)
+{
+	struct count_line line = { row, index };
 	struct ratio ratio;
 
-	*line = (struct line){
-		.unit = clock ? "msec" : label->unit,
-		.name = label->name,
-		.cgroup = label->cgroup ? label->cgroup : "",
-		.is_partial = value->time_running < value->time_enabled,
-		.remark = value->state == PMUCTL_STATE_INCOMPLETE ? "incomplete" : "",
-	};
-	if (placeholder(value->state))
-		snprintf(line->count, CELL_SIZE, "%s", placeholder(value->state));
-	else if (scale > 0)
-		snprintf(line->count, CELL_SIZE, "%.2f", (double)counts_number(value) * scale);
-	else
-		snprintf(line->count, CELL_SIZE, "%llu", counts_number(value));
-
-	snprintf(line->coverage, CELL_SIZE, "%.2f", counts_coverage(value));
-	snprintf(line->time_running, CELL_SIZE, "%llu", value->time_running);
-
-	if (ratio_find(counts, index, &ratio)) {
-		snprintf(line->ratio, CELL_SIZE, "%.*f", ratio.decimals, ratio.value);
-		line->percent = ratio.percent;
-		line->ratio_is_estimate = ratio.is_estimate;
-		line->remark = ratio.unit;
-	}
+	if (!row->nr_cpus[index] || print_with_metrics(file, layout, &line))
+		return;
+	if (ratio_find(layout->counts, row, index, &ratio))
+		line.figure = (struct count_figure){
+			ratio.unit, NULL, ratio.value, ratio.decimals, ratio.percent,
+			ratio.is_estimate ? PMUCTL_STATE_SCALED : PMUCTL_STATE_EXACT,
+		};
+	count_line_print(file, layout, &line);
 }
 
-static void group_digits(char *grouped, const char *number)
+/* perf keeps an event's CPUs or threads together, but the events of a core or the like. */
+void counts_print(FILE *file, const struct counts *counts, const struct counts_style *style)
 {
-	size_t nr_digits = strspn(number, "0123456789");
+	bool by_event = counts->split == SPLIT_CPU || counts->split == SPLIT_THREAD;
+	size_t nr_events = counts->list->nr, nr_rows = counts->nr_rows;
+	struct count_layout layout = lay_out(counts, style);
 
-	for (size_t i = 0; number[i]; i++) {
-		if (i && i < nr_digits && (nr_digits - i) % 3 == 0)
-			*grouped++ = ',';
-		*grouped++ = number[i];
-	}
-	*grouped = '\0';
+	for (size_t i = 0; i < nr_rows * nr_events; i++)
+		print_event(file, &layout, counts->rows[by_event ? i % nr_rows : i / nr_events],
+			    by_event ? i / nr_rows : i % nr_events);
 }
 
-static int widest_unit(const struct event_list *list)
+void counts_print_columns(FILE *file, const struct counts *counts)
 {
-	size_t widest = strlen("msec");
+	struct count_layout layout = lay_out(counts, NULL);
 
-	for (size_t i = 0; i < list->nr; i++) {
-		if (strlen(list->labels[i].unit) > widest)
-			widest = strlen(list->labels[i].unit);
-	}
-	return (int)widest;
-}
-
-/* Returns 0 if no event has a cgroup; there is then no such column. */
-static size_t widest_cgroup(const struct event_list *list)
-{
-	size_t widest = 0;
-
-	for (size_t i = 0; i < list->nr; i++) {
-		if (list->labels[i].cgroup) {
-			size_t width = text_print(NULL, list->labels[i].cgroup, "");
-
-			widest = MAX(widest, MAX(width, CGROUP_WIDTH));
-		}
-	}
-	return widest;
-}
-
-static void print_table_line(FILE *file, const struct line *line, int unit_width,
-			     size_t cgroup_width)
-{
-	bool has_tail = *line->remark || line->is_partial;
-	char count[2 * CELL_SIZE], ratio[1 + CELL_SIZE];
-
-	group_digits(count, line->count);
-	fprintf(file, "%18s %-*s ", count, unit_width, line->unit);
-	text_print_padded(file, line->name, has_tail || *line->cgroup ? NAME_WIDTH : 0);
-	if (cgroup_width && (has_tail || *line->cgroup)) {
-		fputc(' ', file);
-		text_print_padded(file, line->cgroup, has_tail ? cgroup_width : 0);
-	}
-
-	snprintf(ratio, sizeof(ratio), "%s%s", line->ratio_is_estimate ? "~" : "", line->ratio);
-	if (*line->remark)
-		fprintf(file, " # %8s%s %s", ratio, line->percent ? "%" : "", line->remark);
-	if (line->is_partial)
-		fprintf(file, " (%s%%)", line->coverage);
-	fputc('\n', file);
-}
-
-void counts_print_table(FILE *file, const struct counts *counts)
-{
-	size_t cgroup_width = widest_cgroup(counts->list);
-	int unit_width = widest_unit(counts->list);
-
-	for (size_t i = 0; i < counts->list->nr; i++) {
-		struct line line;
-
-		fill_line(&line, counts, i);
-		print_table_line(file, &line, unit_width, cgroup_width);
-	}
-}
-
-static void print_csv_line(FILE *file, const struct line *line, bool has_cgroups,
-			   const char *separator)
-{
-	/* The ratio stays a number. Where the coverage does not tell, its unit must. */
-	char *remark = format_string("%s%s", line->remark,
-				     line->ratio_is_estimate && !line->is_partial ?
-				     " (estimate)" : "");
-	const char *cells[] = {
-		line->count, line->unit, line->name, has_cgroups ? line->cgroup : NULL,
-		line->time_running, line->coverage, line->ratio, remark,
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(cells); i++) {
-		if (!cells[i])
-			continue;
-		fputs(i ? separator : "", file);
-		csv_print_cell(file, cells[i], separator);
-	}
-	fputc('\n', file);
-	free(remark);
-}
-
-void counts_print_csv(FILE *file, const struct counts *counts, const char *separator)
-{
-	bool has_cgroups = widest_cgroup(counts->list);
-
-	for (size_t i = 0; i < counts->list->nr; i++) {
-		struct line line;
-
-		fill_line(&line, counts, i);
-		print_csv_line(file, &line, has_cgroups, separator);
-	}
+	count_line_print_columns(file, &layout);
 }

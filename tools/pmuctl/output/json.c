@@ -53,6 +53,14 @@ void json_push(json_t *array, json_t *value)
 	check_memory(json_array_append_new(array, value) ? NULL : array);
 }
 
+void json_print_text(FILE *file, const char *text)
+{
+	json_t *value = check_memory(to_json_text(text));
+
+	json_dumpf(value, file, JSON_ENCODE_ANY);
+	json_decref(value);
+}
+
 /* A failure shows in the stream's own error flag. */
 void json_print(FILE *file, json_t *value)
 {

@@ -18,6 +18,8 @@ json_t *to_json_words(const struct words *list);
 /* These two take over the value. */
 void json_put(json_t *object, const char *key, json_t *value);
 void json_push(json_t *array, json_t *value);
+/* The same text as a quoted string, for output that is laid out by hand. */
+void json_print_text(FILE *file, const char *text);
 /* Prints it with a newline, and frees it. */
 void json_print(FILE *file, json_t *value);
 

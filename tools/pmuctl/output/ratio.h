@@ -10,10 +10,11 @@ struct ratio {
 	int decimals;
 	const char *unit;
 	bool percent;
-	bool is_estimate;	/* a count that it rests on is scaled */
+	bool is_estimate;	/* a count that it rests on is scaled, or of another run */
 };
 
 /* The counts that it rests on must be exact or scaled, and of one cgroup and kind of core. */
-bool ratio_find(const struct counts *counts, size_t index, struct ratio *ratio);
+bool ratio_find(const struct counts *counts, const struct counts_row *row, size_t index,
+		struct ratio *ratio);
 
 #endif

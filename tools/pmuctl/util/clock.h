@@ -6,6 +6,7 @@
 #include <time.h>
 
 #define NS_PER_SECOND 1000000000ULL
+#define NS_PER_MS 1000000ULL
 
 static inline uint64_t clock_read(clockid_t clock)
 {

@@ -45,7 +45,8 @@ void notice(const char *format, ...)
 {
 	va_list arguments;
 
-	fputs(notice_prefix, stderr);
+	if (!diversion)
+		fputs(notice_prefix, stderr);
 	va_start(arguments, format);
 	say(format, arguments);
 	va_end(arguments);

@@ -58,12 +58,22 @@ size_t text_print(FILE *file, const char *text, const char *special)
 	return width;
 }
 
+static bool is_plain(const char *text, const char *special)
+{
+	while (*text >= ' ' && *text <= '~' && !strchr(special, *text))
+		text++;
+	return !*text;
+}
+
 char *text_escape(const char *text, const char *special)
 {
 	char *escaped;
 	size_t size;
-	FILE *file = check_memory(open_memstream(&escaped, &size));
+	FILE *file;
 
+	if (is_plain(text, special))
+		return copy_string(text);
+	file = check_memory(open_memstream(&escaped, &size));
 	text_print(file, text, special);
 	return check_memory(fclose(file) ? NULL : escaped);
 }
