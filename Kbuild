@@ -4,24 +4,25 @@ obj-m := pmuctl.o
 
 pmuctl-y := src/main.o
 pmuctl-y += $(addprefix src/abi/, access.o copy.o device.o query.o refusal.o)
-pmuctl-y += $(addprefix src/count/, control.o event.o hotplug.o layout.o \
-	      monitor.o part.o plan.o read.o site.o value.o visit.o)
+pmuctl-y += $(addprefix src/count/, control.o event.o hotplug.o interval.o \
+	      layout.o monitor.o part.o plan.o read.o site.o value.o visit.o)
 pmuctl-y += $(addprefix src/pmu/, claim.o domain.o perf.o power.o registry.o \
 	      software.o statistics.o trial.o watchdog.o)
 pmuctl-y += $(addprefix src/schedule/, assign.o bank.o bid.o context.o \
 	      counter.o lineup.o schedule.o)
 pmuctl-y += $(addprefix src/sample/, buffers.o format.o overflow.o period.o \
 	      record.o ring.o sampler.o sideband.o stack.o throttle.o)
-pmuctl-y += $(addprefix src/task/, attach.o follow.o hooks.o member.o pool.o)
+pmuctl-y += $(addprefix src/task/, account.o attach.o direct.o follow.o hooks.o \
+	      member.o pool.o)
 pmuctl-$(CONFIG_CGROUPS) += src/task/cgroup.o
 ifeq ($(CONFIG_ARM64),y)
-pmuctl-y += $(addprefix src/arch/arm64/, arch.o classes.o events.o platform.o \
-	      pmuv3.o stack.o wiring.o)
+pmuctl-y += $(addprefix src/arch/arm64/, arch.o classes.o direct.o events.o \
+	      platform.o pmuv3.o stack.o wiring.o)
 pmuctl-$(CONFIG_ARM_PMUV3) += src/arch/arm64/lease.o
 else ifeq ($(CONFIG_X86_64)$(CONFIG_X86_LOCAL_APIC),yy)
 pmuctl-y += $(addprefix src/arch/x86/, amd.o claim.o classes.o counters.o \
-	      cpuid.o events.o intel.o intel_cores.o nmi.o rapl.o registers.o \
-	      stack.o wipe.o)
+	      cpuid.o direct.o events.o intel.o intel_cores.o nmi.o rapl.o \
+	      registers.o stack.o wipe.o)
 else
 pmuctl-y += src/arch/none.o
 endif

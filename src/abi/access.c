@@ -5,12 +5,17 @@
 #include <linux/fs.h>
 #include <linux/magic.h>
 #include <linux/memcontrol.h>
+#include <linux/moduleparam.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/coredump.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
 
 #include "abi/access.h"
+
+static bool direct_reads;
+module_param(direct_reads, bool, 0644);
+MODULE_PARM_DESC(direct_reads, "Let all who can open the device read counters directly");
 
 /* Not audited: to open the device is not yet to ask for anything. */
 static bool opener_has(int capability)
@@ -27,7 +32,9 @@ void pmuctl_opener_get(struct pmuctl_opener *opener, const struct file *file)
 		ULONG_MAX : rlimit(RLIMIT_MEMLOCK) >> PAGE_SHIFT;
 	if (opener_has(CAP_PERFMON) || opener_has(CAP_SYS_ADMIN))
 		opener->rights = PMUCTL_RIGHT_KERNEL | PMUCTL_RIGHT_CPUS |
-				 PMUCTL_RIGHT_ANY_TASK;
+				 PMUCTL_RIGHT_ANY_TASK | PMUCTL_RIGHT_DIRECT;
+	if (READ_ONCE(direct_reads))
+		opener->rights |= PMUCTL_RIGHT_DIRECT;
 }
 
 void pmuctl_opener_put(struct pmuctl_opener *opener)

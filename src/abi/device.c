@@ -14,6 +14,7 @@
 #include "count/read.h"
 #include "sample/buffers.h"
 #include "task/attach.h"
+#include "task/direct.h"
 
 /* A refusal goes back even on success, so that a stale one is never read. */
 static int reply(struct pmuctl_refusal __user *to,
@@ -51,6 +52,20 @@ static int ioctl_attach(struct pmuctl_monitor *monitor,
 	return reply(&argument->refusal, &attach.refusal, err);
 }
 
+static int ioctl_direct(struct pmuctl_monitor *monitor,
+			struct pmuctl_direct_request __user *argument)
+{
+	struct pmuctl_direct_request request;
+	int err;
+
+	err = pmuctl_copy_argument(&request, sizeof(request), argument);
+	if (err)
+		return err;
+	pmuctl_refusal_clear(&request.refusal);
+	err = pmuctl_direct_attach(monitor, &request);
+	return pmuctl_copy_reply(argument, &request, sizeof(request)) ?: err;
+}
+
 static int select_cpus(struct pmuctl_monitor *monitor, u64 address, u32 size)
 {
 	return pmuctl_copy_selection(monitor->selected, address, size, monitor->request.cpus);
@@ -73,6 +88,8 @@ static int ioctl_read(struct pmuctl_monitor *monitor, unsigned int command,
 		return -EINVAL;
 	if (command == PMUCTL_IOC_READ_LEDGER)
 		return pmuctl_read_ledgers(monitor, &request, monitor->selected);
+	if (command == PMUCTL_IOC_READ_TASKS)
+		return pmuctl_read_tasks(monitor, &request);
 	return pmuctl_read_values(monitor, &request, monitor->selected);
 }
 
@@ -87,6 +104,9 @@ static int ioctl_control(struct pmuctl_monitor *monitor,
 		return -ENODATA;
 	if (argument)
 		err = pmuctl_copy_argument(&selection, sizeof(selection), argument);
+	/* A task's counts are not kept by CPU. */
+	if (!err && act == pmuctl_control_reset && monitor->members.keeps_accounts && selection.cpus)
+		err = -EINVAL;
 	err = err ?: select_cpus(monitor, selection.cpus, selection.cpus_size);
 	if (!err)
 		act(monitor, monitor->selected);
@@ -109,16 +129,21 @@ static int dispatch(struct pmuctl_monitor *monitor, unsigned int command,
 		return ioctl_configure(monitor, pointer);
 	case PMUCTL_IOC_ATTACH:
 		return ioctl_attach(monitor, pointer);
+	case PMUCTL_IOC_DIRECT:
+		return ioctl_direct(monitor, pointer);
 	case PMUCTL_IOC_START:
 		return ioctl_control(monitor, pmuctl_control_start, pointer);
 	case PMUCTL_IOC_STOP:
 		return ioctl_control(monitor, pmuctl_control_stop, pointer);
 	case PMUCTL_IOC_RESET:
+		if (monitor->direct)
+			return -EBUSY;
 		return ioctl_control(monitor, pmuctl_control_reset, pointer);
 	case PMUCTL_IOC_SNAPSHOT:
 		return ioctl_control(monitor, pmuctl_control_snapshot, pointer);
 	case PMUCTL_IOC_READ:
 	case PMUCTL_IOC_READ_LEDGER:
+	case PMUCTL_IOC_READ_TASKS:
 		return ioctl_read(monitor, command, pointer);
 	default:
 		return -ENOTTY;
@@ -145,6 +170,8 @@ static int device_mmap(struct file *file, struct vm_area_struct *vma)
 
 	if (!pmuctl_monitor_is_configured(monitor))
 		return -ENODATA;
+	if (vma->vm_pgoff == PMUCTL_DIRECT_OFFSET)
+		return pmuctl_direct_map(monitor, vma);
 	return pmuctl_buffers_map(monitor, vma);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Without a hardware driver, the software PMU is the only one, and samples have no stacks. */
 #include "arch/arch.h"
+#include "arch/direct.h"
 #include "arch/stack.h"
 
 int pmuctl_arch_init(void)
@@ -41,4 +42,26 @@ u64 *pmuctl_arch_put_user_callers(u64 *at, const u64 *end, struct pt_regs *regs)
 u64 *pmuctl_arch_put_registers(u64 *at, struct pt_regs *regs, u64 mask)
 {
 	return at;
+}
+
+struct pmuctl_grant *pmuctl_arch_grant(void)
+{
+	return ERR_PTR(-EOPNOTSUPP);
+}
+
+void pmuctl_arch_revoke(struct pmuctl_grant *grant)
+{
+}
+
+void pmuctl_arch_disinherit(struct task_struct *child)
+{
+}
+
+void pmuctl_arch_allow_reads(bool allowed)
+{
+}
+
+u32 pmuctl_arch_user_counter(unsigned int counter)
+{
+	return counter;
 }

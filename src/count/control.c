@@ -2,6 +2,7 @@
 #include <linux/cpu.h>
 
 #include "count/control.h"
+#include "count/interval.h"
 #include "count/visit.h"
 
 static bool is_present(const struct pmuctl_site *site)
@@ -75,6 +76,7 @@ static void announce(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
 void pmuctl_control_start(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
 {
 	cpus_read_lock();
+	pmuctl_interval_begin(monitor);
 	cpumask_andnot(monitor->changed, cpus, monitor->started);
 	cpumask_or(monitor->started, monitor->started, cpus);
 	announce(monitor, cpus, &start);
@@ -110,5 +112,6 @@ void pmuctl_control_reset(struct pmuctl_monitor *monitor, const struct cpumask *
 	cpus_read_lock();
 	pmuctl_visit(monitor, cpus, &snapshot);
 	pmuctl_visit(monitor, cpus, &zero);
+	WRITE_ONCE(monitor->nr_resets, monitor->nr_resets + 1);
 	cpus_read_unlock();
 }

@@ -5,6 +5,7 @@
 
 #include "arch/arch.h"
 #include "count/hotplug.h"
+#include "count/interval.h"
 #include "count/layout.h"
 #include "count/site.h"
 #include "pmu/claim.h"
@@ -89,10 +90,12 @@ static int cpu_came_online(unsigned int cpu)
 	pmuctl_arch_add_cpu(cpu);
 	pmuctl_claims_add_cpu(cpu);
 	list_for_each_entry(monitor, &monitors, hotplug_node) {
+		pmuctl_interval_set_offline(monitor, false);
 		if (cpumask_test_cpu(cpu, monitor->request.cpus))
 			welcome(monitor, cpu);
 		else if (monitor->request.all_cpus)
 			miss(monitor);
+		pmuctl_interval_adopt_domains(monitor);
 	}
 	pmuctl_cgroup_set_offline(false);
 	pmuctl_follow_anew();
@@ -108,8 +111,11 @@ static int cpu_goes_offline(unsigned int cpu)
 	list_for_each_entry(monitor, &monitors, hotplug_node) {
 		if (cpumask_test_cpu(cpu, monitor->request.cpus))
 			act_on_whole_cpu(monitor, cpu, pmuctl_site_depart);
+		pmuctl_interval_set_offline(monitor, true);
 	}
 	pmuctl_claims_remove_cpu(cpu);
+	list_for_each_entry(monitor, &monitors, hotplug_node)
+		pmuctl_interval_adopt_domains(monitor);
 	return 0;
 }
 

@@ -16,9 +16,19 @@ static void destroy_site(struct pmuctl_site *site)
 	if (!site)
 		return;
 	destroy_contexts(site);
+	kvfree(site->scratch);
+	kvfree(site->reported);
+	kvfree(site->charged);
 	kvfree(site->at_reset);
 	kvfree(site->latest);
 	kvfree(site);
+}
+
+static bool add_snapshot(struct pmuctl_site *site, struct pmuctl_snapshot **snapshot)
+{
+	if (!*snapshot)
+		*snapshot = pmuctl_site_alloc(site->cpu, 1, pmuctl_snapshot_size(site));
+	return *snapshot;
 }
 
 static struct pmuctl_site *create_site(struct pmuctl_monitor *monitor, struct pmuctl_part *part,
@@ -36,9 +46,9 @@ static struct pmuctl_site *create_site(struct pmuctl_monitor *monitor, struct pm
 	site->visitor = nr_cpu_ids;
 	INIT_LIST_HEAD(&site->followed);
 
-	site->latest = pmuctl_site_alloc(cpu, 1, pmuctl_snapshot_size(site));
-	site->at_reset = pmuctl_site_alloc(cpu, 1, pmuctl_snapshot_size(site));
-	if (site->latest && site->at_reset)
+	if (add_snapshot(site, &site->latest) && add_snapshot(site, &site->at_reset) &&
+	    (!monitor->interval_ns ||
+	     (add_snapshot(site, &site->reported) && add_snapshot(site, &site->scratch))))
 		return site;
 	destroy_site(site);
 	return NULL;
@@ -56,10 +66,7 @@ static int add_context(struct pmuctl_site *site, const struct pmuctl_plan *plan)
 static bool is_meant_to_count(const struct pmuctl_site *site)
 {
 	for (u32 i = site->part->events.first; i < site->part->events.end; i++) {
-		const struct pmuctl_listed *listed = &site->monitor->request.events[i];
-
-		if (listed->cpus && !listed->in_domains &&
-		    cpumask_test_cpu(site->cpu, listed->cpus))
+		if (pmuctl_site_is_for(site, &site->monitor->request.events[i]))
 			return true;
 	}
 	return false;
@@ -139,16 +146,18 @@ int pmuctl_layout_add_domains(struct pmuctl_monitor *monitor, unsigned int cpu)
 
 static int create_sites(struct pmuctl_monitor *monitor, struct pmuctl_part *part)
 {
+	/* A task may map code on one CPU and run it on another, and any CPU may read a domain. */
+	bool everywhere = part == monitor->request.parts &&
+			  (monitor->sideband || monitor->interval_ns);
 	unsigned int cpu;
 
 	part->sites = kvcalloc(nr_cpu_ids, sizeof(*part->sites), GFP_KERNEL_ACCOUNT);
 	if (!part->sites)
 		return -ENOMEM;
 
-	/* A task may map code on one CPU and run it on another. */
 	for_each_possible_cpu(cpu) {
 		if (!cpumask_test_cpu(cpu, monitor->request.cpus) &&
-		    !(monitor->sideband && part == monitor->request.parts && cpu_present(cpu)))
+		    !(everywhere && cpu_present(cpu)))
 			continue;
 		part->sites[cpu] = create_site(monitor, part, cpu);
 		if (!part->sites[cpu])
@@ -168,6 +177,19 @@ int pmuctl_layout_create(struct pmuctl_monitor *monitor)
 	}
 	monitor->sites = monitor->request.parts->sites;
 	return err;
+}
+
+int pmuctl_layout_prepare_accounts(struct pmuctl_monitor *monitor)
+{
+	unsigned int cpu;
+
+	for_each_cpu(cpu, monitor->request.cpus) {
+		struct pmuctl_site *site = monitor->sites[cpu];
+
+		if (!add_snapshot(site, &site->charged) || !add_snapshot(site, &site->scratch))
+			return -ENOMEM;
+	}
+	return 0;
 }
 
 void pmuctl_layout_destroy(struct pmuctl_monitor *monitor)

@@ -7,6 +7,8 @@
 
 /* The sites of CPUs, as yet without contexts. After a failure, they are still to destroy. */
 int pmuctl_layout_create(struct pmuctl_monitor *monitor);
+/* Before the monitor's first member. */
+int pmuctl_layout_prepare_accounts(struct pmuctl_monitor *monitor);
 void pmuctl_layout_destroy(struct pmuctl_monitor *monitor);
 
 /*

@@ -7,6 +7,7 @@
 #include "bounds.h"
 #include "count/control.h"
 #include "count/hotplug.h"
+#include "count/interval.h"
 #include "count/layout.h"
 #include "count/monitor.h"
 #include "count/plan.h"
@@ -14,11 +15,13 @@
 #include "sample/buffers.h"
 #include "sample/sideband.h"
 #include "task/cgroup.h"
+#include "task/direct.h"
 #include "task/hooks.h"
 
 #define KNOWN_FLAGS	(PMUCTL_CONFIG_CHECK | PMUCTL_CONFIG_SIDEBAND | \
 			 PMUCTL_CONFIG_PARK_WATCHDOG | PMUCTL_CONFIG_NO_USER_CHAIN | \
-			 PMUCTL_CONFIG_WAKE_ON_MAP | PMUCTL_CONFIG_READ_ONLY_MAPS)
+			 PMUCTL_CONFIG_WAKE_ON_MAP | PMUCTL_CONFIG_READ_ONLY_MAPS | \
+			 PMUCTL_CONFIG_BY_TASK)
 
 struct workqueue_struct *pmuctl_workqueue;
 
@@ -68,6 +71,7 @@ static int check_config(const struct pmuctl_monitor *monitor,
 {
 	struct pmuctl_refusal *refusal = &config->refusal;
 	u32 nearest = clamp(config->rotation_us, PMUCTL_MIN_TURN_US, PMUCTL_MAX_TURN_US);
+	u64 interval = clamp(config->interval_ns, PMUCTL_MIN_INTERVAL_NS, PMUCTL_MAX_INTERVAL_NS);
 
 	if (config->flags & ~KNOWN_FLAGS || config->reserved ||
 	    (config->target != PMUCTL_TARGET_CPUS &&
@@ -78,6 +82,10 @@ static int check_config(const struct pmuctl_monitor *monitor,
 					  PMUCTL_MAX_EVENTS);
 	if (config->rotation_us && config->rotation_us != nearest)
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BAD_ROTATION, nearest);
+	if (config->interval_ns && config->interval_ns != interval)
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BAD_INTERVAL, interval);
+	if (config->flags & PMUCTL_CONFIG_BY_TASK && config->target != PMUCTL_TARGET_TASKS)
+		return pmuctl_refuse(refusal, PMUCTL_REASON_NOT_FOR_TASKS);
 	if (config->target == PMUCTL_TARGET_CPUS &&
 	    !(monitor->opener.rights & PMUCTL_RIGHT_CPUS))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_CPUS_DENIED);
@@ -149,10 +157,11 @@ static int lay_out(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
 {
 	int err;
 
-	if (pmuctl_layout_create(monitor))
+	if (pmuctl_layout_create(monitor) ||
+	    (config->flags & PMUCTL_CONFIG_BY_TASK && pmuctl_layout_prepare_accounts(monitor)))
 		return pmuctl_refuse(&config->refusal, PMUCTL_REASON_NO_MEMORY);
 	err = pmuctl_buffers_create(monitor, config);
-	if (!err && pmuctl_hotplug_add(monitor))
+	if (!err && (pmuctl_interval_create(monitor) || pmuctl_hotplug_add(monitor)))
 		return pmuctl_refuse(&config->refusal, PMUCTL_REASON_NO_MEMORY);
 	return err;
 }
@@ -172,6 +181,7 @@ static int get_hooks(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refu
 /* Frees what configuring allocates, however far that came. */
 static void free_configuration(struct pmuctl_monitor *monitor)
 {
+	pmuctl_interval_destroy(monitor);
 	pmuctl_buffers_destroy(monitor);
 	pmuctl_layout_destroy(monitor);
 	pmuctl_plans_free(&monitor->plans);
@@ -203,6 +213,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 	monitor->sideband = config->flags & PMUCTL_CONFIG_SIDEBAND;
 	monitor->wakes_on_map = config->flags & PMUCTL_CONFIG_WAKE_ON_MAP;
 	monitor->wants_read_only_maps = config->flags & PMUCTL_CONFIG_READ_ONLY_MAPS;
+	monitor->interval_ns = config->interval_ns;
 	err = get_hooks(monitor, &config->refusal);
 	if (err)
 		goto release;
@@ -210,6 +221,8 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 	if (err)
 		goto unhook;
 
+	if (config->flags & PMUCTL_CONFIG_BY_TASK)
+		pmuctl_members_keep_accounts(&monitor->members, monitor->request.nr_events);
 	pmuctl_cgroup_add(&monitor->request);
 	pmuctl_sideband_add(monitor);
 	/* Pairs with the acquire in pmuctl_monitor_is_configured(). */
@@ -234,6 +247,7 @@ static void destroy_monitor(struct work_struct *work)
 
 	irq_work_sync(&monitor->wake);
 	pmuctl_members_destroy(&monitor->members);
+	pmuctl_direct_destroy(monitor);
 	free_configuration(monitor);
 	pmuctl_opener_put(&monitor->opener);
 	free_monitor(monitor);
@@ -250,8 +264,10 @@ void pmuctl_monitor_close(struct pmuctl_monitor *monitor)
 		pmuctl_hotplug_remove(monitor);
 		pmuctl_cgroup_remove(&monitor->request);
 		pmuctl_members_remove_all(&monitor->members);
+		pmuctl_interval_cancel(monitor);
 
 		/* and give back all that the caller may want again at once. */
+		pmuctl_direct_revoke(monitor);
 		pmuctl_hooks_put(monitor->hooks);
 		pmuctl_buffers_uncharge(monitor);
 		release_pmus(monitor);

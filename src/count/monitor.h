@@ -25,8 +25,12 @@ struct pmuctl_monitor {
 	bool wants_read_only_maps;
 	unsigned long hooks;
 	unsigned long charged_pages;
+	u64 interval_ns;		/* or 0 */
 
 	/* Written under the lock, and read without it */
+	struct pmuctl_direct *direct;	/* or NULL; constant from the first member on */
+	u64 interval_origin;		/* constant from the first START on */
+	u32 nr_resets;
 	bool configured;
 	bool closing;
 	cpumask_var_t started;

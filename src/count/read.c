@@ -8,14 +8,17 @@
 #include "count/site.h"
 #include "count/value.h"
 #include "sample/sampler.h"
+#include "task/account.h"
 
+/* Of an account, or else of some CPUs. */
 static int put_row(struct pmuctl_monitor *monitor, const struct pmuctl_array *array, u32 position,
-		   const struct cpumask *cpus, u32 row)
+		   const struct pmuctl_account *account, const struct cpumask *cpus, u32 row)
 {
 	u32 nr_events = monitor->request.nr_events;
 
 	for (u32 i = 0; i < nr_events; i++) {
-		struct pmuctl_value value = pmuctl_value_of(monitor, i, cpus);
+		struct pmuctl_value value = account ? pmuctl_account_value(account, i) :
+						      pmuctl_value_of(monitor, i, cpus);
 		int err;
 
 		value.row = row;
@@ -29,7 +32,7 @@ static int put_row(struct pmuctl_monitor *monitor, const struct pmuctl_array *ar
 }
 
 static int open_reply(struct pmuctl_array *array, const struct pmuctl_read *request,
-		      size_t least_size, u32 needed)
+		      size_t least_size, u64 needed)
 {
 	int err = pmuctl_array_init(array, request->values, request->nr_values,
 				    request->value_size, least_size);
@@ -39,35 +42,105 @@ static int open_reply(struct pmuctl_array *array, const struct pmuctl_read *requ
 	return array->length < needed ? -ENOSPC : 0;
 }
 
+static int put_cpus(struct pmuctl_monitor *monitor, const struct pmuctl_array *array,
+		    const struct cpumask *cpus)
+{
+	unsigned int cpu;
+	u32 position = 0;
+
+	for_each_cpu(cpu, cpus) {
+		int err = put_row(monitor, array, position++, NULL, cpumask_of(cpu), cpu);
+
+		if (err)
+			return err;
+		cond_resched();
+	}
+	return 0;
+}
+
+static int put_accounts(struct pmuctl_monitor *monitor, const struct pmuctl_array *array,
+			u32 nr_rows)
+{
+	const struct pmuctl_account *account;
+	u32 position = 0;
+	int err = 0;
+
+	list_for_each_entry_lockless(account, &monitor->members.accounts, node) {
+		if (err || position == nr_rows)
+			break;
+		err = put_row(monitor, array, position++, account, NULL,
+			      READ_ONCE(account->info.tid));
+		cond_resched();
+	}
+	return err;
+}
+
+static int count_rows(const struct pmuctl_monitor *monitor, const struct pmuctl_read *request,
+		      const struct cpumask *cpus)
+{
+	switch (request->rows) {
+	case PMUCTL_ROWS_TOTAL:
+		return 1;
+	case PMUCTL_ROWS_BY_CPU:
+		return cpumask_weight(cpus);
+	case PMUCTL_ROWS_BY_TASK:
+		if (!monitor->members.keeps_accounts || request->cpus)
+			return -EINVAL;
+		/* Pairs with the release in open_account(). */
+		return smp_load_acquire(&monitor->members.nr_accounts);
+	default:
+		return -EINVAL;
+	}
+}
+
 int pmuctl_read_values(struct pmuctl_monitor *monitor, const struct pmuctl_read *request,
 		       const struct cpumask *cpus)
 {
-	bool by_cpu = request->rows == PMUCTL_ROWS_BY_CPU;
-	u32 nr_rows = by_cpu ? cpumask_weight(cpus) : 1;
+	int err, nr_rows = count_rows(monitor, request, cpus);
 	struct pmuctl_array array;
-	unsigned int cpu;
-	u32 position = 0;
-	int err;
 
-	if (!by_cpu && request->rows != PMUCTL_ROWS_TOTAL)
-		return -EINVAL;
+	if (nr_rows < 0)
+		return nr_rows;
 	err = open_reply(&array, request, offsetof(struct pmuctl_value, estimate),
-			 nr_rows * monitor->request.nr_events);
+			 (u64)nr_rows * monitor->request.nr_events);
 	if (err)
 		return err;
 
 	if (!(request->flags & PMUCTL_READ_SNAPSHOT))
 		pmuctl_control_snapshot(monitor, cpus);
-	if (!by_cpu)
-		return put_row(monitor, &array, 0, cpus, PMUCTL_ROW_TOTAL) ?: nr_rows;
+	if (request->rows == PMUCTL_ROWS_TOTAL)
+		err = put_row(monitor, &array, 0, NULL, cpus, PMUCTL_ROW_TOTAL);
+	else if (request->rows == PMUCTL_ROWS_BY_CPU)
+		err = put_cpus(monitor, &array, cpus);
+	else
+		err = put_accounts(monitor, &array, nr_rows);
+	return err ?: nr_rows;
+}
 
-	for_each_cpu(cpu, cpus) {
-		err = put_row(monitor, &array, position++, cpumask_of(cpu), cpu);
-		if (err)
-			return err;
+int pmuctl_read_tasks(struct pmuctl_monitor *monitor, const struct pmuctl_read *request)
+{
+	const struct pmuctl_account *account;
+	struct pmuctl_array array;
+	int err, nr_rows;
+	u32 position = 0;
+
+	if (request->rows != PMUCTL_ROWS_BY_TASK || request->flags)
+		return -EINVAL;
+	nr_rows = count_rows(monitor, request, NULL);
+	if (nr_rows < 0 || !request->nr_values)
+		return nr_rows;
+	err = open_reply(&array, request, sizeof(struct pmuctl_task_info), 0);
+
+	list_for_each_entry_lockless(account, &monitor->members.accounts, node) {
+		struct pmuctl_task_info info;
+
+		if (err || position == min_t(u32, nr_rows, array.length))
+			break;
+		info = pmuctl_member_info(&account->member);
+		err = pmuctl_array_put(&array, position++, &info, sizeof(info));
 		cond_resched();
 	}
-	return nr_rows;
+	return err ?: nr_rows;
 }
 
 static void add_ledgers(const struct pmuctl_site *site, struct pmuctl_ledger *ledgers)

@@ -9,5 +9,6 @@ int pmuctl_read_values(struct pmuctl_monitor *monitor, const struct pmuctl_read 
 		       const struct cpumask *cpus);
 int pmuctl_read_ledgers(struct pmuctl_monitor *monitor, const struct pmuctl_read *request,
 			const struct cpumask *cpus);
+int pmuctl_read_tasks(struct pmuctl_monitor *monitor, const struct pmuctl_read *request);
 
 #endif

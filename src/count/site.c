@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "count/monitor.h"
+#include "count/interval.h"
 #include "count/site.h"
 #include "pmu/domain.h"
 #include "schedule/schedule.h"
+#include "task/account.h"
+#include "task/direct.h"
 
 static u64 read_clock(const struct pmuctl_site *site)
 {
@@ -38,6 +40,8 @@ static void activate(struct pmuctl_site *site)
 
 	if (unlikely(site->domain))
 		site->domain_gaps = site->domain->nr_gaps;
+	if (unlikely(site->reported))
+		pmuctl_interval_enlist(site);
 	site->updated_at = read_clock(site);
 	pmuctl_for_each_context_of(context, site)
 		pmuctl_context_start(context, site->updated_at);
@@ -49,32 +53,21 @@ static void deactivate(struct pmuctl_site *site)
 
 	for (unsigned int i = site->nr_contexts; i--;)
 		pmuctl_context_stop(&site->contexts[i], now);
+	if (unlikely(site->account))
+		pmuctl_account_charge(site);
 
 	/* Pairs with the acquire in pmuctl_site_try_snapshot(). */
 	smp_store_release(&site->sequence, site->sequence + 1);
 }
 
-static void copy_readings(struct pmuctl_site *site, const struct pmuctl_bid *bid)
-{
-	u32 first = site->part->events.first;
-	const struct pmuctl_counter *counter;
-	bool evicted = pmuctl_bid_is_evicted(bid);
-
-	pmuctl_for_each_counter_of(counter, bid) {
-		site->latest->events[counter->event->index - first] = (struct pmuctl_reading){
-			counter->count, bid->time_running, counter->nr_spoils, evicted, true
-		};
-	}
-}
-
 /* A task is moved while it is off the CPU, so these do not pass through a counter. */
-static void copy_migrations(struct pmuctl_site *site)
+static void copy_migrations(const struct pmuctl_site *site, struct pmuctl_snapshot *to)
 {
 	const struct pmuctl_span *span = &site->part->events;
 
 	for (u32 i = span->first; i < span->end; i++) {
 		const struct pmuctl_event *event = &site->monitor->request.events[i].request;
-		struct pmuctl_reading *reading = &site->latest->events[i - span->first];
+		struct pmuctl_reading *reading = &to->events[i - span->first];
 
 		if (event->type == PMUCTL_TYPE_SOFTWARE &&
 		    event->config == PERF_COUNT_SW_CPU_MIGRATIONS) {
@@ -84,18 +77,22 @@ static void copy_migrations(struct pmuctl_site *site)
 	}
 }
 
-static void copy_snapshot(struct pmuctl_site *site)
+void pmuctl_site_copy(const struct pmuctl_site *site, struct pmuctl_snapshot *to)
 {
+	u32 first = site->part->events.first;
 	const struct pmuctl_context *context;
 
-	site->latest->time_enabled = site->time_enabled;
-	site->latest->nr_gaps = site->nr_gaps;
+	to->time_enabled = site->time_enabled;
+	to->nr_gaps = site->nr_gaps;
 	pmuctl_for_each_context_of(context, site) {
-		for (u32 i = 0; i < context->plan->nr_groups; i++)
-			copy_readings(site, &context->bids[i]);
+		for (u32 i = 0; i < context->plan->nr_events; i++) {
+			const struct pmuctl_counter *counter = &context->counters[i];
+
+			to->events[counter->event->index - first] = pmuctl_site_reading(counter);
+		}
 	}
 	if (site->part->cgroup)
-		copy_migrations(site);
+		copy_migrations(site, to);
 }
 
 bool pmuctl_site_try_snapshot(struct pmuctl_site *site)
@@ -105,21 +102,35 @@ bool pmuctl_site_try_snapshot(struct pmuctl_site *site)
 
 	if (sequence & 1)
 		return false;
-	copy_snapshot(site);
+	pmuctl_site_copy(site, site->latest);
 	/* Pairs with the smp_wmb() in activate(). */
 	smp_rmb();
 	return READ_ONCE(site->sequence) == sequence;
 }
 
+void pmuctl_site_update(struct pmuctl_site *site)
+{
+	u64 now;
+
+	if (!pmuctl_site_is_active(site))
+		return;
+	now = update_time(site);
+	for (unsigned int i = site->nr_contexts; i--;)
+		pmuctl_context_update(&site->contexts[i], now);
+	if (unlikely(site->account))
+		pmuctl_account_charge(site);
+}
+
 void pmuctl_site_snapshot(struct pmuctl_site *site)
 {
-	if (pmuctl_site_is_active(site)) {
-		u64 now = update_time(site);
+	pmuctl_site_update(site);
+	pmuctl_site_copy(site, site->latest);
+}
 
-		for (unsigned int i = site->nr_contexts; i--;)
-			pmuctl_context_update(&site->contexts[i], now);
-	}
-	copy_snapshot(site);
+void pmuctl_site_change_account(struct pmuctl_site *site, struct pmuctl_account *account)
+{
+	pmuctl_site_update(site);
+	site->account = account;
 }
 
 void pmuctl_site_arrive(struct pmuctl_site *site)
@@ -128,6 +139,8 @@ void pmuctl_site_arrive(struct pmuctl_site *site)
 
 	if (!cpumask_test_cpu(site->cpu, visited))
 		cpumask_set_cpu(site->cpu, visited);
+	if (unlikely(site->monitor->direct))
+		pmuctl_direct_arrive(site);
 	WRITE_ONCE(site->present, true);
 	/*
 	 * Pairs with the barrier in control.c: either we see the new state, or it
@@ -171,6 +184,8 @@ void pmuctl_site_depart(struct pmuctl_site *site)
 {
 	if (pmuctl_site_is_active(site))
 		deactivate(site);
+	if (unlikely(site->monitor->direct))
+		pmuctl_direct_depart(site);
 	list_del_init(&site->followed);
 	/* Pairs with the acquire in control.c. */
 	smp_store_release(&site->present, false);

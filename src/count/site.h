@@ -13,22 +13,9 @@
 #include <linux/slab.h>
 #include <linux/topology.h>
 
+#include "count/growth.h"
 #include "sample/record.h"
 #include "schedule/context.h"
-
-struct pmuctl_reading {
-	u64 count;
-	u64 time_running;
-	u32 nr_spoils;
-	bool evicted;
-	bool is_served;			/* a PMU of this CPU has the event */
-};
-
-struct pmuctl_snapshot {
-	u64 time_enabled;
-	u32 nr_gaps;
-	struct pmuctl_reading events[];	/* those of the part, in their order */
-};
 
 struct pmuctl_site {
 	struct pmuctl_monitor *monitor;
@@ -50,6 +37,17 @@ struct pmuctl_site {
 	struct pmuctl_stream sideband;
 	u32 nr_gaps;			/* grows if the domain could not count throughout */
 	u32 domain_gaps;		/* the domain's own number, at the last update */
+
+	/* Likewise, for the monitors that have accounts, direct reads or intervals */
+	struct pmuctl_account *account;	/* the present task's, or NULL */
+	struct pmuctl_snapshot *charged; /* what the accounts have had */
+	struct hlist_node direct_node;
+	struct pmuctl_ticker *ticker;	/* only the first part's has one */
+	struct pmuctl_snapshot *reported; /* what the rings have had */
+	struct list_head enlisted;	/* with a ticker */
+	bool is_enlisted;
+	u64 first_interval;		/* of those that it has yet to report */
+	struct pmuctl_snapshot *scratch;
 
 	atomic64_t migrations;		/* of its cgroup's tasks to this CPU */
 	struct list_head sibling;	/* among the part's sites in domains */
@@ -83,10 +81,32 @@ static inline size_t pmuctl_snapshot_size(const struct pmuctl_site *site)
 	return struct_size(site->latest, events, site->part->events.end - site->part->events.first);
 }
 
+/* Whether one of its part's events is meant to count here. */
+static inline bool pmuctl_site_is_for(const struct pmuctl_site *site,
+				      const struct pmuctl_listed *listed)
+{
+	if (!listed->cpus || listed->in_domains != !!site->domain)
+		return false;
+	return site->domain ? site->contexts->plan->pmu->core.id == listed->request.pmu :
+			      cpumask_test_cpu(site->cpu, listed->cpus);
+}
+
+static inline struct pmuctl_reading pmuctl_site_reading(const struct pmuctl_counter *counter)
+{
+	return (struct pmuctl_reading){
+		counter->count, counter->bid->time_running, counter->nr_spoils,
+		pmuctl_bid_is_evicted(counter->bid), true
+	};
+}
+
 /* From any CPU; it fails if the site is active. */
 bool pmuctl_site_try_snapshot(struct pmuctl_site *site);
 
 /* These run in a section: on the site's CPU, or with its domain's bank locked. */
+void pmuctl_site_update(struct pmuctl_site *site);
+void pmuctl_site_copy(const struct pmuctl_site *site, struct pmuctl_snapshot *to);
+/* What it counts from now on is this account's. */
+void pmuctl_site_change_account(struct pmuctl_site *site, struct pmuctl_account *account);
 void pmuctl_site_snapshot(struct pmuctl_site *site);
 void pmuctl_site_arrive(struct pmuctl_site *site);
 void pmuctl_site_obey(struct pmuctl_site *site);

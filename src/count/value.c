@@ -11,11 +11,9 @@
 #define MOST_EVENTS_PER_NS	4096
 
 struct sum {
-	struct pmuctl_value value;
+	struct pmuctl_growth growth;
+	u64 estimate;
 	u64 time_estimated;		/* the part of time_enabled that the estimate is for */
-	bool spoiled;
-	bool evicted;
-	bool incomplete;
 };
 
 static u64 scale(u64 count, u64 time, u64 time_counted)
@@ -31,44 +29,34 @@ static u64 scale(u64 count, u64 time, u64 time_counted)
 	return mul_u64_u64_div_u64(count, time, time_counted);
 }
 
-/* Each site is scaled on its own: one CPU may be busy and crowded, and another idle and not. */
-static void add_site(struct sum *sum, const struct pmuctl_site *site, u32 index)
+/* Each part is scaled on its own: one CPU may be busy and crowded, and another idle and not. */
+static void add(struct sum *sum, const struct pmuctl_growth *part)
 {
-	const struct pmuctl_reading *now = &site->latest->events[index - site->part->events.first];
-	const struct pmuctl_reading *then = &site->at_reset->events[now - site->latest->events];
-	u64 enabled = site->latest->time_enabled - site->at_reset->time_enabled;
-	u64 running = now->time_running - then->time_running;
-	u64 count = now->count - then->count;
-
-	/* That is no wait for a turn, and nothing says what the rate was there. */
-	if (!now->is_served) {
-		sum->incomplete |= enabled > 0;
+	pmuctl_growth_add(&sum->growth, part);
+	if (!part->time_running && part->time_enabled)
 		return;
-	}
-	sum->value.count += count;
-	sum->value.time_enabled += enabled;
-	sum->value.time_running += running;
-	if (running || !enabled) {
-		sum->value.estimate = size_add(sum->value.estimate, scale(count, enabled, running));
-		sum->time_estimated += enabled;
-	}
-	sum->spoiled |= now->nr_spoils != then->nr_spoils;
-	sum->evicted |= now->evicted;
-	sum->incomplete |= site->latest->nr_gaps != site->at_reset->nr_gaps;
+	sum->estimate = size_add(sum->estimate,
+				 scale(part->count, part->time_enabled, part->time_running));
+	sum->time_estimated += part->time_enabled;
 }
 
-static void add_domains(struct sum *sum, const struct pmuctl_monitor *monitor, u32 index,
+static void add_site(struct sum *sum, const struct pmuctl_site *site, u32 index)
+{
+	struct pmuctl_growth growth = pmuctl_growth_between(site->latest, site->at_reset,
+							    index - site->part->events.first);
+
+	add(sum, &growth);
+}
+
+static void add_domains(struct sum *sum, const struct pmuctl_listed *listed, u32 index,
 			const struct cpumask *cpus)
 {
-	const struct pmuctl_listed *listed = &monitor->request.events[index];
 	const struct pmuctl_site *site;
 
 	list_for_each_entry_lockless(site, &listed->part->domain_sites, sibling) {
-		if (site->contexts->plan->pmu->core.id == listed->request.pmu &&
-		    cpumask_test_cpu(site->cpu, cpus))
+		if (pmuctl_site_is_for(site, listed) && cpumask_test_cpu(site->cpu, cpus))
 			add_site(sum, site, index);
 	}
-	sum->incomplete |= READ_ONCE(monitor->lacks_domain);
 }
 
 static void add_cpus(struct sum *sum, const struct pmuctl_monitor *monitor, u32 index,
@@ -81,27 +69,59 @@ static void add_cpus(struct sum *sum, const struct pmuctl_monitor *monitor, u32 
 		if (cpumask_test_cpu(cpu, listed->cpus))
 			add_site(sum, listed->part->sites[cpu], index);
 	}
-	sum->incomplete |= READ_ONCE(monitor->incomplete);
-	/*
-	 * A write to a counter that its driver cannot notice still makes the count
-	 * leap. The clock may move in ticks.
-	 */
-	sum->spoiled |= sum->value.count / MOST_EVENTS_PER_NS > sum->value.time_running + TICK_NSEC;
 }
 
-static enum pmuctl_state judge(const struct sum *sum)
+/*
+ * A write to a counter that its driver cannot notice still makes the count
+ * leap. The clock may move in ticks.
+ */
+static bool has_leapt(const struct pmuctl_growth *growth)
 {
-	if (sum->evicted)
+	return growth->count / MOST_EVENTS_PER_NS > growth->time_running + TICK_NSEC;
+}
+
+enum pmuctl_state pmuctl_value_judge(const struct pmuctl_monitor *monitor, u32 index,
+				     const struct pmuctl_growth *growth)
+{
+	bool in_domains = monitor->request.events[index].in_domains;
+
+	if (growth->evicted)
 		return PMUCTL_STATE_EVICTED;
-	if (!sum->value.time_running)
+	if (!growth->time_running)
 		return PMUCTL_STATE_NEVER_SCHEDULED;
-	if (sum->spoiled)
+	if (growth->spoiled || (!in_domains && has_leapt(growth)))
 		return PMUCTL_STATE_SPOILED;
-	if (sum->incomplete)
+	if (growth->incomplete ||
+	    (in_domains ? READ_ONCE(monitor->lacks_domain) : READ_ONCE(monitor->incomplete)))
 		return PMUCTL_STATE_INCOMPLETE;
-	if (sum->value.time_running < sum->value.time_enabled)
+	if (growth->time_running < growth->time_enabled)
 		return PMUCTL_STATE_SCALED;
 	return PMUCTL_STATE_EXACT;
+}
+
+static struct pmuctl_value conclude(const struct pmuctl_monitor *monitor, u32 index,
+				    const struct sum *sum)
+{
+	const struct pmuctl_growth *growth = &sum->growth;
+
+	return (struct pmuctl_value){
+		.count		= growth->count,
+		.time_enabled	= growth->time_enabled,
+		.time_running	= growth->time_running,
+		.state		= pmuctl_value_judge(monitor, index, growth),
+		/* Where it never ran, it is taken to have had the rate of the rest. */
+		.estimate	= scale(sum->estimate, growth->time_enabled,
+					sum->time_estimated ?: growth->time_enabled),
+	};
+}
+
+struct pmuctl_value pmuctl_value_from(const struct pmuctl_monitor *monitor, u32 index,
+				      const struct pmuctl_growth *growth)
+{
+	struct sum sum = {};
+
+	add(&sum, growth);
+	return conclude(monitor, index, &sum);
 }
 
 struct pmuctl_value pmuctl_value_of(const struct pmuctl_monitor *monitor, u32 index,
@@ -113,14 +133,8 @@ struct pmuctl_value pmuctl_value_of(const struct pmuctl_monitor *monitor, u32 in
 	if (!listed->cpus)
 		return (struct pmuctl_value){ .state = PMUCTL_STATE_UNSUPPORTED };
 	if (listed->in_domains)
-		add_domains(&sum, monitor, index, cpus);
+		add_domains(&sum, listed, index, cpus);
 	else
 		add_cpus(&sum, monitor, index, cpus);
-
-	/* Where it never ran, it is taken to have had the rate of the rest. */
-	if (sum.time_estimated)
-		sum.value.estimate = scale(sum.value.estimate, sum.value.time_enabled,
-					   sum.time_estimated);
-	sum.value.state = judge(&sum);
-	return sum.value;
+	return conclude(monitor, index, &sum);
 }

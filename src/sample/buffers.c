@@ -5,7 +5,7 @@
 
 #include "abi/refusal.h"
 #include "bounds.h"
-#include "count/monitor.h"
+#include "count/interval.h"
 #include "count/site.h"
 #include "sample/buffers.h"
 
@@ -18,7 +18,14 @@ static bool needs_rings(const struct pmuctl_request *request,
 		if (request->events[i].request.period)
 			return true;
 	}
-	return config->flags & PMUCTL_CONFIG_SIDEBAND;
+	return config->flags & PMUCTL_CONFIG_SIDEBAND || config->interval_ns;
+}
+
+/* The room in a ring with which nothing is lost or put off. */
+static size_t needed_room(const struct pmuctl_monitor *monitor, const struct pmuctl_config *config)
+{
+	return max(pmuctl_record_room(&monitor->format),
+		   config->interval_ns ? pmuctl_interval_room(config->nr_events) : 0);
 }
 
 static u64 ring_size(const struct pmuctl_config *config)
@@ -28,7 +35,7 @@ static u64 ring_size(const struct pmuctl_config *config)
 
 int pmuctl_buffers_check(const struct pmuctl_monitor *monitor, struct pmuctl_config *config)
 {
-	u32 least_pages = PFN_UP(pmuctl_record_room(&monitor->format));
+	u32 least_pages = PFN_UP(needed_room(monitor, config));
 	u64 half = ring_size(config) / 2;
 
 	if ((config->ring_pages || needs_rings(&monitor->request, config)) &&
@@ -49,7 +56,7 @@ int pmuctl_buffers_check(const struct pmuctl_monitor *monitor, struct pmuctl_con
 static u32 watermark(const struct pmuctl_monitor *monitor, const struct pmuctl_config *config)
 {
 	return min_t(u64, config->watermark ?: ring_size(config) / 4,
-		     ring_size(config) - pmuctl_record_room(&monitor->format) + 1);
+		     ring_size(config) - needed_room(monitor, config) + 1);
 }
 
 /* The user's account is the one that perf and io_uring charge too. */

@@ -49,7 +49,7 @@ void pmuctl_overflow_catch_up(void)
 
 			serve(bank, atomic64_xchg(&bank->deferred, 0), &place, false);
 		}
-		pmuctl_section_mark(false);
+		pmuctl_section_conclude();
 	} while (!llist_empty(deferred));
 }
 

@@ -16,10 +16,12 @@ struct pmuctl_section {
 	bool entered;
 	struct llist_head deferred;	/* banks with overflows that were put off */
 	struct pmuctl_bank *unsettled;	/* banks that are to be rescheduled */
+	struct hlist_head direct;	/* sites whose task reads the counters itself */
 };
 
 DECLARE_PER_CPU(struct pmuctl_section, pmuctl_section);
 
+void pmuctl_direct_publish(void);
 void pmuctl_overflow_catch_up(void);
 void pmuctl_schedule_settle(void);
 
@@ -37,11 +39,18 @@ static inline void pmuctl_section_enter(void)
 	pmuctl_section_mark(true);
 }
 
-static inline void pmuctl_section_leave(void)
+static inline void pmuctl_section_conclude(void)
 {
 	if (unlikely(__this_cpu_read(pmuctl_section.unsettled)))
 		pmuctl_schedule_settle();
+	if (unlikely(__this_cpu_read(pmuctl_section.direct.first)))
+		pmuctl_direct_publish();
 	pmuctl_section_mark(false);
+}
+
+static inline void pmuctl_section_leave(void)
+{
+	pmuctl_section_conclude();
 	if (unlikely(!llist_empty(this_cpu_ptr(&pmuctl_section.deferred))))
 		pmuctl_overflow_catch_up();
 }

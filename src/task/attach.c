@@ -9,7 +9,9 @@
 #include "abi/copy.h"
 #include "abi/refusal.h"
 #include "bounds.h"
+#include "count/layout.h"
 #include "pmu/statistics.h"
+#include "task/account.h"
 #include "task/attach.h"
 #include "task/follow.h"
 
@@ -109,6 +111,24 @@ static int attach_threads(struct attachment *attachment, struct task_struct *tas
 	return result;
 }
 
+static int explain(int err, struct pmuctl_refusal *refusal)
+{
+	switch (err) {
+	case -ESRCH:
+		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_TASK);
+	case -EACCES:
+		return pmuctl_refuse(refusal, PMUCTL_REASON_TASK_DENIED);
+	case -ENOMEM:
+		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
+	case -ERANGE:
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_TASK_LIMIT, PMUCTL_MAX_TASKS);
+	case -E2BIG:
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BUSY_TASK, PMUCTL_MAX_TASK_EVENTS);
+	default:
+		return err;
+	}
+}
+
 static int attach_found(struct attachment *attachment, struct task_struct *task,
 			const struct pmuctl_task *request, struct pmuctl_refusal *refusal)
 {
@@ -122,22 +142,7 @@ static int attach_found(struct attachment *attachment, struct task_struct *task,
 	else
 		err = -EACCES;
 	up_read(&task->signal->exec_update_lock);
-
-	switch (err) {
-	case 0:
-		return attachment->found_live_task ?
-		       0 : pmuctl_refuse(refusal, PMUCTL_REASON_NO_TASK);
-	case -EACCES:
-		return pmuctl_refuse(refusal, PMUCTL_REASON_TASK_DENIED);
-	case -ENOMEM:
-		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
-	case -ERANGE:
-		return pmuctl_refuse_with(refusal, PMUCTL_REASON_TASK_LIMIT, PMUCTL_MAX_TASKS);
-	case -E2BIG:
-		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BUSY_TASK, PMUCTL_MAX_TASK_EVENTS);
-	default:
-		return err;
-	}
+	return explain(err ?: attachment->found_live_task ? 0 : -ESRCH, refusal);
 }
 
 static struct task_struct *get_task(const struct pmuctl_monitor *monitor, pid_t pid)
@@ -193,6 +198,8 @@ int pmuctl_attach_tasks(struct pmuctl_monitor *monitor, struct pmuctl_attach *at
 		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
 	if (!monitor->configured || monitor->request.target != PMUCTL_TARGET_TASKS)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NOT_FOR_TASKS);
+	if (monitor->direct)
+		return pmuctl_refuse(refusal, PMUCTL_REASON_ONE_THREAD);
 	if (!attach->nr_tasks || attach->nr_tasks > PMUCTL_MAX_TASKS)
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_TASK_LIMIT, PMUCTL_MAX_TASKS);
 	err = pmuctl_array_init(&array, attach->tasks, attach->nr_tasks, attach->task_size,
@@ -215,4 +222,20 @@ int pmuctl_attach_tasks(struct pmuctl_monitor *monitor, struct pmuctl_attach *at
 	list_for_each_entry_safe(member, next, &attachment.spares, sibling)
 		kfree(member);
 	return err;
+}
+
+int pmuctl_attach_caller(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refusal)
+{
+	struct pmuctl_account *account = kzalloc(pmuctl_account_size(monitor->request.nr_events),
+						 GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	int err = account ? pmuctl_layout_prepare_accounts(monitor) : -ENOMEM;
+
+	guard(rcu)();
+	err = err ?: pmuctl_member_add(&account->member, monitor, current, 0);
+	if (err) {
+		kfree(account);
+		return explain(err, refusal);
+	}
+	pmuctl_follow_current();
+	return 0;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/slab.h>
 
+#include "arch/direct.h"
 #include "count/monitor.h"
 #include "sample/sideband.h"
 #include "task/cgroup.h"
@@ -22,6 +23,8 @@ static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member)
 		return;
 	}
 	site->task = member->task;
+	if (unlikely(site->account != member->account))
+		pmuctl_site_change_account(site, member->account);
 	pmuctl_roster_want(here, site);
 }
 
@@ -91,6 +94,7 @@ void pmuctl_follow_fork(struct task_struct *child, bool is_thread)
 	u32 needed = PMUCTL_TASK_INHERIT | (is_thread ? PMUCTL_TASK_PROCESS : 0);
 	struct pmuctl_member *member;
 
+	pmuctl_arch_disinherit(child);
 	/*
 	 * Pairs with the barrier in attach_one(): either we see our own member,
 	 * or its next walk over the threads sees the child.
@@ -110,10 +114,23 @@ static void drop_unentitled(void)
 	struct pmuctl_member *member;
 
 	pmuctl_for_each_member(member, current) {
-		if (pmuctl_access_survives_exec(&member->monitor->opener))
+		/* Direct reads were granted to the old program. */
+		if (!member->monitor->direct &&
+		    pmuctl_access_survives_exec(&member->monitor->opener))
 			continue;
 		pmuctl_monitor_mark_incomplete(member->monitor);
 		pmuctl_member_remove(member);
+	}
+}
+
+void pmuctl_follow_rename(struct task_struct *task, const char *name)
+{
+	struct pmuctl_member *member;
+
+	guard(rcu)();
+	pmuctl_for_each_member(member, task) {
+		if (member->account)
+			pmuctl_member_rename(member, name);
 	}
 }
 

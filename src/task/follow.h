@@ -17,6 +17,8 @@ void pmuctl_follow_fork(struct task_struct *child, bool is_thread);
 void pmuctl_follow_exec_begin(const char *name);
 void pmuctl_follow_exec_end(void);
 void pmuctl_follow_exit(void);
+/* This runs in any task. */
+void pmuctl_follow_rename(struct task_struct *task, const char *name);
 
 void pmuctl_follow_init(void);
 

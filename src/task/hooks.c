@@ -54,6 +54,7 @@ static void on_rename(void *unused, struct task_struct *task, const char *name)
 		pmuctl_follow_exec_begin(name);
 	else
 		pmuctl_sideband_rename(task, name, false);
+	pmuctl_follow_rename(task, name);
 }
 
 static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,

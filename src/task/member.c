@@ -3,7 +3,7 @@
 
 #include "bounds.h"
 #include "count/monitor.h"
-#include "task/member.h"
+#include "task/account.h"
 
 struct hlist_head pmuctl_member_table[1 << PMUCTL_MEMBER_HASH_BITS];
 /* Taken at attach, fork, exec and exit; never in an interrupt or at a switch. */
@@ -16,6 +16,40 @@ static void unlink_member(struct pmuctl_member *member)
 	hlist_del_init_rcu(&member->hashed);
 	list_del(&member->sibling);
 	WRITE_ONCE(members->nr, members->nr - 1);
+	if (member->account)
+		member->account->info.flags |= PMUCTL_TASK_INFO_GONE;
+}
+
+static void free_member(struct pmuctl_member *member)
+{
+	if (!member->account)
+		kfree_rcu(member, rcu);
+}
+
+/* An exec can change a thread's id too. */
+static void identify(struct pmuctl_member *member, const char *name)
+{
+	struct pid_namespace *ns = member->monitor->opener.pid_ns;
+	struct pmuctl_task_info *info = &member->account->info;
+
+	strscpy_pad(info->name, name, sizeof(info->name));
+	if (!pid_alive(member->task))
+		return;
+	info->pid = task_tgid_nr_ns(member->task, ns);
+	WRITE_ONCE(info->tid, task_pid_nr_ns(member->task, ns));
+}
+
+static void open_account(struct pmuctl_member *member)
+{
+	struct pmuctl_account *account = container_of(member, struct pmuctl_account, member);
+	struct pmuctl_members *members = &member->monitor->members;
+
+	member->account = account;
+	seqcount_init(&account->sequence);
+	identify(member, member->task->comm);
+	list_add_tail_rcu(&account->node, &members->accounts);
+	/* Pairs with the acquire in read.c: the list has that many. */
+	smp_store_release(&members->nr_accounts, members->nr_accounts + 1);
 }
 
 /* A task that is named twice gets all that was asked for either time. */
@@ -49,7 +83,7 @@ static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *moni
 	}
 	if (load > PMUCTL_MAX_TASK_EVENTS)
 		return -E2BIG;
-	if (members->nr == PMUCTL_MAX_TASKS)
+	if (members->nr == PMUCTL_MAX_TASKS || members->nr_accounts == PMUCTL_MAX_TASKS)
 		return -ERANGE;
 
 	member->task = task;
@@ -57,6 +91,8 @@ static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *moni
 	member->flags = flags;
 	/* A child is placed on its first CPU, which is no migration. */
 	member->last_cpu = READ_ONCE(task->__state) == TASK_NEW ? nr_cpu_ids : task_cpu(task);
+	if (members->keeps_accounts || monitor->direct)
+		open_account(member);
 	list_add_tail(&member->sibling, &members->list);
 	hlist_add_head_rcu(&member->hashed, pmuctl_member_bucket(task));
 	WRITE_ONCE(members->nr, members->nr + 1);
@@ -105,13 +141,32 @@ void pmuctl_member_remove(struct pmuctl_member *member)
 
 	if (pmuctl_members_all_gone(&monitor->members))
 		pmuctl_monitor_wake(monitor);
-	kfree_rcu(member, rcu);
+	free_member(member);
+}
+
+void pmuctl_member_rename(struct pmuctl_member *member, const char *name)
+{
+	guard(raw_spinlock)(&members_lock);
+	identify(member, name);
+}
+
+struct pmuctl_task_info pmuctl_member_info(const struct pmuctl_member *member)
+{
+	guard(raw_spinlock)(&members_lock);
+	return member->account->info;
 }
 
 void pmuctl_members_init(struct pmuctl_members *members, struct mem_cgroup *memcg)
 {
 	INIT_LIST_HEAD(&members->list);
+	INIT_LIST_HEAD(&members->accounts);
 	pmuctl_pool_init(&members->pool, memcg);
+}
+
+void pmuctl_members_keep_accounts(struct pmuctl_members *members, u32 nr_events)
+{
+	members->keeps_accounts = true;
+	members->pool.member_size = pmuctl_account_size(nr_events);
 }
 
 static struct pmuctl_member *unlink_any(struct pmuctl_members *members)
@@ -132,12 +187,18 @@ void pmuctl_members_remove_all(struct pmuctl_members *members)
 	struct pmuctl_member *member;
 
 	while ((member = unlink_any(members))) {
-		kfree_rcu(member, rcu);
+		free_member(member);
 		cond_resched();
 	}
 }
 
 void pmuctl_members_destroy(struct pmuctl_members *members)
 {
+	struct pmuctl_account *account, *next;
+
+	list_for_each_entry_safe(account, next, &members->accounts, node) {
+		kfree(account);
+		cond_resched();
+	}
 	pmuctl_pool_destroy(&members->pool);
 }

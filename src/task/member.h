@@ -23,6 +23,7 @@ struct pmuctl_member {
 	struct hlist_node hashed;
 	struct task_struct *task;
 	struct pmuctl_monitor *monitor;
+	struct pmuctl_account *account;	/* that it is a part of, or NULL */
 	u32 flags;			/* PMUCTL_TASK_* */
 	unsigned int last_cpu;
 	union {
@@ -37,6 +38,9 @@ struct pmuctl_members {
 	unsigned int nr;
 	bool ever;
 	bool closed;
+	bool keeps_accounts;		/* constant once the monitor is configured */
+	struct list_head accounts;
+	unsigned int nr_accounts;
 	struct pmuctl_pool pool;
 };
 
@@ -91,8 +95,12 @@ int pmuctl_member_add(struct pmuctl_member *member, struct pmuctl_monitor *monit
 		      struct task_struct *task, u32 flags);
 void pmuctl_member_begin(struct pmuctl_member *member);
 void pmuctl_member_remove(struct pmuctl_member *member);
+/* These two are for one with an account. */
+void pmuctl_member_rename(struct pmuctl_member *member, const char *name);
+struct pmuctl_task_info pmuctl_member_info(const struct pmuctl_member *member);
 
 void pmuctl_members_init(struct pmuctl_members *members, struct mem_cgroup *memcg);
+void pmuctl_members_keep_accounts(struct pmuctl_members *members, u32 nr_events);
 void pmuctl_members_remove_all(struct pmuctl_members *members);
 void pmuctl_members_destroy(struct pmuctl_members *members);
 

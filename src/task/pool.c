@@ -11,7 +11,8 @@
 static struct pmuctl_member *alloc_member(struct pmuctl_pool *pool, gfp_t gfp)
 {
 	struct mem_cgroup *previous = set_active_memcg(pool->memcg);
-	struct pmuctl_member *member = kzalloc(sizeof(*member), gfp | __GFP_ACCOUNT);
+	struct pmuctl_member *member = kzalloc(pool->member_size,
+					       gfp | __GFP_ACCOUNT | __GFP_NOWARN);
 
 	set_active_memcg(previous);
 	return member;
@@ -63,7 +64,7 @@ struct pmuctl_member *pmuctl_pool_take(struct pmuctl_pool *pool)
 		queue_work(pmuctl_workqueue, &pool->refill);
 	/* On PREEMPT_RT the allocator sleeps, whatever it is told. */
 	if (!member && !IS_ENABLED(CONFIG_PREEMPT_RT))
-		member = alloc_member(pool, GFP_ATOMIC | __GFP_NOWARN);
+		member = alloc_member(pool, GFP_ATOMIC);
 	return member;
 }
 
@@ -71,6 +72,7 @@ void pmuctl_pool_init(struct pmuctl_pool *pool, struct mem_cgroup *memcg)
 {
 	raw_spin_lock_init(&pool->lock);
 	INIT_LIST_HEAD(&pool->spares);
+	pool->member_size = sizeof(struct pmuctl_member);
 	pool->memcg = memcg;
 	INIT_WORK(&pool->refill, refill);
 }

@@ -10,6 +10,7 @@ struct pmuctl_pool {
 	raw_spinlock_t lock;
 	struct list_head spares;
 	unsigned int nr_spares;
+	size_t member_size;		/* with its account, if it is to have one */
 	struct mem_cgroup *memcg;	/* pays for them */
 	struct work_struct refill;
 };

@@ -189,8 +189,7 @@ int pmuctl_x86_claim_cpu(struct pmuctl_pmu *pmu, unsigned int cpu)
 	err = smp_call_function_single(cpu, take_registers, &visit, true) ?: visit.err;
 	if (err)
 		return err;
-	if (visit.rdpmc_is_open)
-		pmuctl_x86_wipe_early(cpu);
+	pmuctl_x86_wipe_early(cpu, visit.rdpmc_is_open);
 	if (!visit.class->leased)
 		return 0;
 

@@ -1,37 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * While rdpmc is open to all, perf zeroes the counters that it has used, at a
- * CPU's next change of address space. That could come after we have started them,
- * so we bring one about first.
+ * perf zeroes the counters that it has used when a CPU next loads an address
+ * space that may use rdpmc. That could come after we have started them, so we
+ * bring it about first.
  */
 #include <linux/kthread.h>
+#include <linux/mmu_context.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/mm.h>
 #include <linux/smp.h>
 
 #include "arch/x86/wipe.h"
 
-/* Of two address spaces, at least one is not the CPU's present one. */
-static int visit_both(void *data)
-{
-	struct mm_struct **spaces = data;
+/* Since it was last claimed. */
+static DEFINE_PER_CPU(bool, is_wiped);
 
-	for (int i = 0; i < 2; i++) {
-		if (spaces[i]) {
-			kthread_use_mm(spaces[i]);
-			kthread_unuse_mm(spaces[i]);
-		}
-	}
+/* A worker has only borrowed the space that its CPU has loaded. */
+static int unload(void *unused)
+{
+	guard(preempt)();
+	leave_mm();
 	return 0;
 }
 
-void pmuctl_x86_wipe_early(unsigned int cpu)
+void pmuctl_x86_unload(struct mm_struct *mm)
 {
-	struct mm_struct *spaces[2] = { current->mm };
+	unsigned int cpu;
+
+	/* A CPU joins the mask before it looks at what the caller has changed. */
+	smp_mb();
+	for_each_cpu_and(cpu, mm_cpumask(mm), cpu_online_mask)
+		smp_call_on_cpu(cpu, unload, NULL, false);
+}
+
+static int load_anew(void *mm)
+{
+	unload(NULL);
+	kthread_use_mm(mm);
+	kthread_unuse_mm(mm);
+	this_cpu_write(is_wiped, true);
+	return unload(NULL);
+}
+
+/* Its only user is in here, and so can neither use the right nor pass it on. */
+static void wipe_with_own_space(unsigned int cpu)
+{
+	atomic_inc(&current->mm->context.perf_rdpmc_allowed);
+	smp_call_on_cpu(cpu, load_anew, current->mm, false);
+	atomic_dec(&current->mm->context.perf_rdpmc_allowed);
+	pmuctl_x86_unload(current->mm);
+}
+
+/* The caller may be a kernel thread. */
+static void wipe_with_any_space(unsigned int cpu)
+{
+	struct mm_struct *mm;
 
 	scoped_guard(rcu)
-		spaces[1] = get_task_mm(READ_ONCE(init_pid_ns.child_reaper));
-	smp_call_on_cpu(cpu, visit_both, spaces, false);
-	if (spaces[1])
-		mmput(spaces[1]);
+		mm = get_task_mm(READ_ONCE(init_pid_ns.child_reaper));
+	if (!mm)
+		return;
+	smp_call_on_cpu(cpu, load_anew, mm, false);
+	mmput(mm);
+}
+
+void pmuctl_x86_wipe_early(unsigned int cpu, bool rdpmc_is_open)
+{
+	struct mm_struct *mm = current->mm;
+
+	per_cpu(is_wiped, cpu) = false;
+	if (mm && atomic_read(&mm->context.perf_rdpmc_allowed))
+		smp_call_on_cpu(cpu, load_anew, mm, false);
+	else if (mm && atomic_read(&mm->mm_users) == 1)
+		wipe_with_own_space(cpu);
+	else if (rdpmc_is_open)
+		wipe_with_any_space(cpu);
+}
+
+void pmuctl_x86_wipe_rest(void)
+{
+	unsigned int cpu;
+
+	for_each_online_cpu(cpu) {
+		if (!per_cpu(is_wiped, cpu))
+			smp_call_on_cpu(cpu, load_anew, current->mm, false);
+	}
 }

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What an event's count and times have gained from one snapshot of a site to a later one. */
+#ifndef PMUCTL_GROWTH_H
+#define PMUCTL_GROWTH_H
+
+#include <linux/types.h>
+
+struct pmuctl_reading {
+	u64 count;
+	u64 time_running;
+	u32 nr_spoils;
+	bool evicted;
+	bool is_served;			/* a PMU of this CPU has the event */
+};
+
+struct pmuctl_snapshot {
+	u64 time_enabled;
+	u32 nr_gaps;
+	struct pmuctl_reading events[];	/* those of the part, in their order */
+};
+
+struct pmuctl_growth {
+	u64 count;
+	u64 time_enabled;
+	u64 time_running;
+	bool spoiled;
+	bool evicted;
+	bool incomplete;
+};
+
+static inline struct pmuctl_growth pmuctl_growth_of(const struct pmuctl_reading *now,
+						    const struct pmuctl_reading *then, u64 enabled)
+{
+	/* That is no wait for a turn, and nothing says what the rate was there. */
+	if (!now->is_served)
+		return (struct pmuctl_growth){ .incomplete = enabled > 0 };
+
+	return (struct pmuctl_growth){
+		.count		= now->count - then->count,
+		.time_enabled	= enabled,
+		.time_running	= now->time_running - then->time_running,
+		.spoiled	= now->nr_spoils != then->nr_spoils,
+		.evicted	= now->evicted,
+	};
+}
+
+/* position is the event's in its part. */
+static inline struct pmuctl_growth pmuctl_growth_between(const struct pmuctl_snapshot *now,
+							 const struct pmuctl_snapshot *then,
+							 u32 position)
+{
+	struct pmuctl_growth growth = pmuctl_growth_of(&now->events[position],
+						       &then->events[position],
+						       now->time_enabled - then->time_enabled);
+
+	growth.incomplete |= now->nr_gaps != then->nr_gaps;
+	return growth;
+}
+
+static inline void pmuctl_growth_add(struct pmuctl_growth *sum, const struct pmuctl_growth *part)
+{
+	sum->count += part->count;
+	sum->time_enabled += part->time_enabled;
+	sum->time_running += part->time_running;
+	sum->spoiled |= part->spoiled;
+	sum->evicted |= part->evicted;
+	sum->incomplete |= part->incomplete;
+}
+
+#endif
