@@ -32,6 +32,9 @@ int pmuctl_stop_cpus(struct pmuctl_monitor *monitor, const void *cpus, uint32_t 
 
 int pmuctl_reset_cpus(struct pmuctl_monitor *monitor, const void *cpus, uint32_t cpus_size)
 {
+	/* The module refuses only if the reads are direct, which is not to show. */
+	if (monitor->follows_self)
+		return -EBUSY;
 	return control(monitor, PMUCTL_IOC_RESET, cpus, cpus_size);
 }
 

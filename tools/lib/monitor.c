@@ -53,6 +53,7 @@ void pmuctl_close(struct pmuctl_monitor *monitor)
 {
 	if (!monitor)
 		return;
+	pmuctl_self_unmap(monitor);
 	if (monitor->fd >= 0)
 		close(monitor->fd);
 	free(monitor->isolated);
@@ -97,6 +98,9 @@ int pmuctl_configure(struct pmuctl_monitor *monitor, struct pmuctl_config *confi
 	if (err || config->flags & PMUCTL_CONFIG_CHECK)
 		return err;
 	monitor->ring_pages = config->ring_pages;
+	monitor->nr_events = config->nr_events;
+	if (config->size >= offsetof(struct pmuctl_config, interval_ns) + sizeof(__u64))
+		monitor->interval_ns = config->interval_ns;
 	note_cpus(monitor, config);
 	return 0;
 }

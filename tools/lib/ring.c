@@ -5,11 +5,6 @@
 
 #include "internal.h"
 
-struct pmuctl_ring {
-	struct pmuctl_ring_page *page;
-	size_t length;
-};
-
 int pmuctl_ring_open(struct pmuctl_monitor *monitor, uint32_t cpu,
 		     struct pmuctl_ring **ring)
 {

@@ -76,19 +76,14 @@ void pmuctl_value_add(struct pmuctl_value *sum, const struct pmuctl_value *part)
 	pmuctl_value_judge(sum, sum->state, part->state);
 }
 
-static uint64_t growth_of(uint64_t later, uint64_t earlier)
-{
-	return later > earlier ? later - earlier : 0;
-}
-
 void pmuctl_value_subtract(struct pmuctl_value *growth, const struct pmuctl_value *later,
 			   const struct pmuctl_value *earlier)
 {
-	uint64_t waited = growth_of(later->time_enabled - later->time_running,
-				    earlier->time_enabled - earlier->time_running);
+	uint64_t waited = pmuctl_growth(later->time_enabled - later->time_running,
+					earlier->time_enabled - earlier->time_running);
 	struct pmuctl_value value = {
-		.count = growth_of(later->count, earlier->count),
-		.time_running = growth_of(later->time_running, earlier->time_running),
+		.count = pmuctl_growth(later->count, earlier->count),
+		.time_running = pmuctl_growth(later->time_running, earlier->time_running),
 		.row = later->row,
 	};
 

@@ -23,7 +23,8 @@ int pmuctl_attach_self(struct pmuctl_monitor *monitor, struct pmuctl_refusal *re
  * direct. nr is the room in the array, which needs an element for each event.
  *
  * The first is the cheaper. Its counts are never scaled, and it returns the worst
- * enum pmuctl_state among them: anything but PMUCTL_STATE_EXACT calls for the second.
+ * enum pmuctl_state among them: anything but PMUCTL_STATE_EXACT calls for the second,
+ * which returns 1.
  */
 int pmuctl_read_counts(struct pmuctl_monitor *monitor, uint64_t *counts, uint32_t nr);
 int pmuctl_read_self(struct pmuctl_monitor *monitor, struct pmuctl_value *values, uint32_t nr,
