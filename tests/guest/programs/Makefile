@@ -21,9 +21,12 @@ $(O)/guise_%: guise.c | $(O)
 	$(COMPILE) $(LDFLAGS) $(GUISE_FLAGS) -DSPIN=spin_$* -o $@ $<
 
 $(O)/test_%: test_%.c support.c support.h ../../unit.h $(BUILD)/libpmuctl.a | $(O)
-	$(COMPILE) -I../.. $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lcmocka
+	$(COMPILE) -I../.. $(LDFLAGS) -o $@ $(filter %.c %.S,$^) $(filter %.a,$^) -lcmocka
 
 $(O)/test_hotplug $(O)/test_ipis $(O)/test_scopes $(O)/test_sideband: machine.c machine.h
+$(O)/test_shares_moving: machine.c machine.h
+$(O)/test_intervals $(O)/test_shares_moving: series.c series.h
+$(O)/test_direct $(O)/test_direct_moving: self.h
 $(addprefix $(O)/test_,frequency moments sideband stacks): records.c records.h
 $(addprefix $(O)/test_,frequency moments stacks): stand.S stand.h
 $(O)/test_stacks: private PROJECT_FLAGS += -fno-omit-frame-pointer \
