@@ -70,17 +70,12 @@ static void write_values(FILE *file, const struct series *series, bool are_joine
 	fputs("],", file);
 }
 
-/* A letter for each span, from 'a' for no state; a capital if some of it has no value. */
 static void write_states(FILE *file, const struct series *series)
 {
-	fputs("\"states\":\"", file);
-	for (size_t i = 0; i < series->nr_cells; i++) {
-		const struct cell *cell = &series->cells[i];
-		int state = cell->state <= PMUCTL_STATE_EVICTED ? cell->state : PMUCTL_STATE_SPOILED;
-
-		fputc((cell->has_gap ? 'A' : 'a') + state, file);
-	}
-	fputc('"', file);
+	fputs("\"states\":[", file);
+	for (size_t i = 0; i < series->nr_cells; i++)
+		fprintf(file, "%s%u", i ? "," : "", series->cells[i].states);
+	fputc(']', file);
 }
 
 static void write_series(FILE *file, const struct plot_store *store)

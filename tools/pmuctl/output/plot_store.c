@@ -26,8 +26,7 @@ double cell_height(const struct cell *cell, bool is_amount)
 
 static void join_cells(struct cell *cell, const struct cell *next, bool is_amount)
 {
-	cell->state = pmuctl_state_worst(cell->state, next->state);
-	cell->has_gap |= next->has_gap;
+	cell->states |= next->states;
 	if (!next->time)
 		return;
 	cell->low = cell->time ? fminf(cell->low, next->low) : next->low;
@@ -36,7 +35,8 @@ static void join_cells(struct cell *cell, const struct cell *next, bool is_amoun
 	if (is_amount)
 		cell->value += next->value;
 	else
-		cell->value += (next->value - cell->value) * ((double)next->time / (double)cell->time);
+		cell->value += (next->value - cell->value) *
+			       ((double)next->time / (double)cell->time);
 }
 
 static void halve_series(struct series *series)
@@ -127,14 +127,15 @@ static struct series *find_series(struct plot_store *store, const struct plot_po
 
 static struct cell cell_of(const struct plot_point *point)
 {
-	struct cell cell = { point->value, point->end - point->begin, .state = point->state };
+	bool is_known = point->state && point->state <= PMUCTL_STATE_EVICTED;
+	enum pmuctl_state state = is_known ? point->state : PMUCTL_STATE_SPOILED;
+	struct cell cell = { point->value, point->end - point->begin, .states = 1 << state };
 
+	if (pmuctl_state_worst(state, PMUCTL_STATE_INCOMPLETE) != PMUCTL_STATE_INCOMPLETE)
+		return (struct cell){ .states = cell.states };
 	cell.low = (float)cell_height(&cell, point->is_amount);
 	cell.high = cell.low;
-	if (isfinite(cell.low) &&
-	    pmuctl_state_worst(point->state, PMUCTL_STATE_INCOMPLETE) == PMUCTL_STATE_INCOMPLETE)
-		return cell;
-	return (struct cell){ .state = point->state, .has_gap = true };
+	return isfinite(cell.low) ? cell : (struct cell){ .states = CELL_UNDEFINED };
 }
 
 void plot_store_add(struct plot_store *store, const struct plot_point *point)

@@ -13,14 +13,16 @@ struct span {
 	uint64_t nr_intervals;
 };
 
-/* A series in a span. Only the state tells of its points that had no value. */
+/* It has no value though its state is good, as after a division by zero. */
+#define CELL_UNDEFINED 1
+
+/* A series in a span. Only the states tell of its points that had no value. */
 struct cell {
 	double value;		/* amounts are summed, and others averaged over time */
 	uint64_t time;		/* ns of those that had one */
 	float low;		/* as they are drawn */
 	float high;
-	uint8_t state;		/* the worst; 0 if it had no point */
-	bool has_gap;
+	uint16_t states;	/* bit n for each enum pmuctl_state n, and CELL_UNDEFINED */
 };
 
 struct series {

@@ -19,7 +19,7 @@ function makeCharts() {
 		if (!byName.has(key))
 			byName.set(key, new Chart(series, timeline));
 		byName.get(key).add(new Series(series, timeline));
-		series.values = null;
+		series.values = series.states = null;
 	}
 	return [...byName.values()];
 }
@@ -133,7 +133,7 @@ function clearFilter() {
 	applyFilter();
 }
 
-function moveTo(span) {
+function placeCursor(span) {
 	const { begins, ends, from, to, size } = timeline;
 
 	cursor = Math.max(0, Math.min(span, size - 1));
@@ -151,10 +151,10 @@ function move(right, down) {
 
 	if (!bin) {
 		chosen = chosen || shown.find(chart => chart.drawn) || shown[0];
-		return moveTo(timeline.bins[0].first);
+		return placeCursor(timeline.bins[0].first);
 	}
 	chosen = shown[shown.indexOf(chosen) + down] || chosen;
-	moveTo(right > 0 ? bin.end : right < 0 ? bin.first - 1 : cursor);
+	placeCursor(right > 0 ? bin.end : right < 0 ? bin.first - 1 : cursor);
 }
 
 function jump(findSpan) {
@@ -163,7 +163,7 @@ function jump(findSpan) {
 	const span = findSpan();
 
 	if (span !== null)
-		moveTo(span);
+		placeCursor(span);
 }
 
 function reset() {

@@ -23,7 +23,7 @@ class Chart {
 	constructor({ name, copy, unit, isAmount }, timeline) {
 		this.name = copy ? `${name} (${copy + 1})` : name;
 		this.amountUnit = unit;
-		this.unit = !isAmount ? unit : `${unit} per second`.trim();
+		this.unit = isAmount ? `${unit} per second`.trim() : unit;
 		this.timeline = timeline;
 		this.series = [];
 		this.element = make('section', '');
@@ -143,7 +143,8 @@ class Chart {
 
 	drawMarks(pen, summaries, y) {
 		const { bins } = this.timeline;
-		const states = bins.map((_, bin) => summaries.reduce((all, line) => all | line[bin].states, 0));
+		const states = bins.map((_, bin) =>
+			summaries.reduce((all, line) => all | line[bin].states, 0));
 
 		for (const [name, marked] of MARKS) {
 			pen.fillStyle = colour(name);
@@ -183,23 +184,24 @@ class Chart {
 
 	// The span with the highest value in view, or null.
 	findPeak() {
-		const { bins } = this.timeline, all = { first: bins[0].first, end: bins[bins.length - 1].end };
+		const { bins } = this.timeline;
+		const all = { first: bins[0].first, end: bins[bins.length - 1].end };
 
 		return this.lines.map(line => line.summarize(all))
 			.reduce((best, next) => next.high > best.high ? next : best,
 				{ high: -Infinity, peak: null }).peak;
 	}
 
-	spell(value, states) {
+	spell(value, states, unit = this.unit) {
 		const isEstimate = states & (State.SCALED | State.INCOMPLETE);
 
-		return `${isEstimate ? '~' : ''}${spellNumber(value)} ${this.unit}`.trim();
+		return `${isEstimate ? '~' : ''}${spellNumber(value)} ${unit}`.trim();
 	}
 
 	describeOne(line, bin) {
 		const { low, high, mean, states } = line.summarize(bin);
 		const isSingle = this.timeline.countIntervals(bin) === 1;
-		const state = ['State', describeStates(states) || (states & State.EXACT ? 'exact' : 'no value')];
+		const state = ['State', describeStates(states) || (states ? 'exact' : 'no value')];
 
 		if (Number.isNaN(mean))
 			return [state];
@@ -208,7 +210,7 @@ class Chart {
 				.map(([term, value]) => [term, this.spell(value, states)]).concat([state]);
 		return [
 			['Value', this.spell(mean, states)],
-			['Count', line.amounts && `${spellNumber(line.amounts[bin.first])} ${this.amountUnit}`.trim()],
+			['Count', line.amounts && this.spell(line.amounts[bin.first], states, this.amountUnit)],
 			state,
 		];
 	}

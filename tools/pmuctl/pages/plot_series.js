@@ -3,10 +3,10 @@
 /* exported State, Series, describeStates */
 'use strict';
 
-// Sets of these are bits. The first are those of enum pmuctl_state.
+// The bits of a cell's states, in output/plot_store.h.
 const State = {
 	EXACT: 1 << 1, SCALED: 1 << 2, INCOMPLETE: 1 << 3, NOT_COUNTED: 1 << 4, SPOILED: 1 << 5,
-	UNSUPPORTED: 1 << 6, EVICTED: 1 << 7, UNDEFINED: 1 << 8,
+	UNSUPPORTED: 1 << 6, EVICTED: 1 << 7, UNDEFINED: 1,
 };
 const STATE_WORDS = [
 	[State.SPOILED, 'spoiled'], [State.UNSUPPORTED, 'not supported'], [State.EVICTED, 'evicted'],
@@ -16,13 +16,6 @@ const STATE_WORDS = [
 
 function describeStates(states) {
 	return STATE_WORDS.filter(([state]) => states & state).map(([, word]) => word).join(', ');
-}
-
-// A letter from 'a' on, which is a capital if there is a gap.
-function readState(code) {
-	const state = 1 << (code & 31) - 1, hasGap = !(code & 32);
-
-	return hasGap && state <= State.INCOMPLETE ? state | State.UNDEFINED : state;
 }
 
 class Series {
@@ -41,7 +34,7 @@ class Series {
 
 		this.part = part;
 		this.timeline = timeline;
-		this.states = new Uint16Array(size).map((_, span) => readState(states.charCodeAt(span)));
+		this.states = new Uint16Array(states);
 		this.mean = column(0);
 		if (width === 1 && isAmount) {
 			this.amounts = this.mean;

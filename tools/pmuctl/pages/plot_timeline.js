@@ -73,8 +73,9 @@ class Timeline {
 			const next = this.timeAt(Math.floor(left + 1e-6) + 1);
 			const end = this.ends[first] >= next ? first + 1 :
 				Math.max(first + 1, this.spanAt(next - 0.5) + (next >= this.end));
+			const right = Math.min(width, this.xOf(this.ends[end - 1]));
 
-			this.bins.push({ first, end, left, right: Math.min(width, this.xOf(this.ends[end - 1])) });
+			this.bins.push({ first, end, left, right });
 			first = end;
 		}
 
