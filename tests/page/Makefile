@@ -3,13 +3,13 @@
 
 include ../../tools/flags.mk
 
-PAGES := flamegraph plot
+SUITES := flamegraph plot
 
 # Debian's own Python, since another may lack its selenium.
 check: $(O)/chart $(O)/draw $(O)/forge
 	@status=0; \
-	for page in $(PAGES); do \
-		PATH='$(O)':$$PATH /usr/bin/python3 -B $$page.py '$(PATTERN)' || status=1; \
+	for suite in $(SUITES); do \
+		PATH='$(O)':$$PATH /usr/bin/python3 -B $$suite.py '$(PATTERN)' || status=1; \
 	done; \
 	exit $$status
 

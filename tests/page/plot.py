@@ -258,7 +258,8 @@ def test_plot_replaces_a_page_but_no_recording(browser):
     assert b'is a recording' in chart(browser.path, ramp()).stderr
     expect(browser.path.read_bytes(), b'PERFILE2')
     full = chart('/dev/full', ramp())
-    expect((full.returncode, full.stderr.count(b'\n'), b'disk is full' in full.stderr), (1, 1, True))
+    expect((full.returncode, full.stderr.count(b'\n')), (1, 1))
+    assert b'disk is full' in full.stderr
     browser.open(page)
 
 
