@@ -3,7 +3,7 @@
 # Builds for a guest. They run in a mirror of the checkout, which therefore
 # stays clean, and make redoes only what changed since any clone's last build.
 
-BUILD_INPUTS=(Kbuild VERSION examples/driver include src tools tests/kunit tests/unit.h
+BUILD_INPUTS=(Kbuild VERSION examples include src tools tests/kunit tests/unit.h
 	tests/guest/programs tests/guest/modules tests/vm/qemu/lab.h)
 # Left in the checkout by a build there, or in the mirror by ours.
 BUILD_OUTPUTS=('*.o' '*.ko' '*.mod' '*.mod.c' '.*' Module.symvers
