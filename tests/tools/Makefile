@@ -6,7 +6,7 @@ include ../../tools/flags.mk
 
 PROGRAMS := $(addprefix $(O)/,$(basename $(wildcard test_*.c)))
 
-check: $(PROGRAMS) $(O)/forge $(O)/name_places
+check: $(PROGRAMS) $(O)/forge $(O)/name_places $(O)/play
 	@status=0; \
 	for program in $(PROGRAMS); do \
 		TEST_PATTERN='*$(PATTERN)*' CMOCKA_MESSAGE_OUTPUT=TAP $$program || status=1; \
@@ -21,6 +21,9 @@ $(O)/forge: forge.c tools
 
 $(O)/name_places: name_places.c tools
 	$(COMPILE) -o $@ $< $(O)/libparts.a $(LIBRARIES)
+
+$(O)/play: ../guest/programs/regions/play.c regions/module.c tools
+	$(COMPILE) -I.. -o $@ $(filter %.c,$^) $(O)/libpmuctl.a $(LIBC_PARTS)
 
 tools:
 	$(MAKE) -C $(TOP)/tools O='$(O)' CFLAGS='$(CFLAGS)'
