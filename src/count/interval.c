@@ -273,7 +273,7 @@ void pmuctl_interval_begin(struct pmuctl_monitor *monitor)
 		if (ticker)
 			WRITE_ONCE(ticker->ring->shared->interval_origin, monitor->interval_origin);
 	}
-	/* A task that arrives must not find the monitor started before it finds the origin. */
+	/* Pairs with the barrier in pmuctl_interval_enlist(): a started monitor has its origin. */
 	smp_wmb();
 }
 

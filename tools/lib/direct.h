@@ -1,13 +1,22 @@
 /* SPDX-License-Identifier: MIT */
-/* The instructions that read a counter in user mode. */
+/* The instructions that read a counter in user mode, and that tell threads apart with no call. */
 #ifndef LIBPMUCTL_DIRECT_H
 #define LIBPMUCTL_DIRECT_H
 
+#include <stddef.h>
 #include <stdint.h>
 
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(__x86_64__)
 
 #define HAS_DIRECT_READS 1
+
+static inline const void *this_thread(void)
+{
+	const void *pointer;
+
+	asm("mov %%fs:0, %0" : "=r" (pointer));
+	return pointer;
+}
 
 static inline uint64_t read_counter(uint32_t counter)
 {
@@ -21,6 +30,11 @@ static inline uint64_t read_counter(uint32_t counter)
 #elif defined(__aarch64__)
 
 #define HAS_DIRECT_READS 1
+
+static inline const void *this_thread(void)
+{
+	return __builtin_thread_pointer();
+}
 
 /* The register is a part of the instruction, so this jumps into a table of them. */
 static inline uint64_t read_counter(uint32_t counter)
@@ -48,6 +62,11 @@ static inline uint64_t read_counter(uint32_t counter)
 #else
 
 #define HAS_DIRECT_READS 0
+
+static inline const void *this_thread(void)
+{
+	return NULL;
+}
 
 static inline uint64_t read_counter(uint32_t counter)
 {

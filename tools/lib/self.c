@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Reads through the page that <pmuctl.h> describes, or else by the ioctl. */
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -17,7 +16,7 @@
 struct pmuctl_self {
 	const struct pmuctl_direct_page *page;
 	size_t length;
-	pthread_t thread;
+	const void *thread;
 	uint64_t times_running[];	/* as last read */
 };
 
@@ -41,7 +40,7 @@ static bool map_page(struct pmuctl_monitor *monitor, const struct pmuctl_direct_
 		munmap(self, self_size(monitor));
 		return false;
 	}
-	*self = (struct pmuctl_self){ page, granted->length, pthread_self() };
+	*self = (struct pmuctl_self){ page, granted->length, this_thread() };
 	__atomic_store_n(&monitor->self, self, __ATOMIC_RELEASE);
 	return true;
 }
@@ -81,7 +80,7 @@ static struct pmuctl_self *own_self(const struct pmuctl_monitor *monitor)
 {
 	struct pmuctl_self *self = __atomic_load_n(&monitor->self, __ATOMIC_ACQUIRE);
 
-	return self && pthread_equal(self->thread, pthread_self()) ? self : NULL;
+	return self && self->thread == this_thread() ? self : NULL;
 }
 
 /* The page changes only while this thread is interrupted, as if by a signal's handler. */
@@ -95,11 +94,15 @@ static uint32_t sequence_of(const struct pmuctl_direct_page *page)
 	return sequence;
 }
 
-static const struct pmuctl_direct_value *value_at(const struct pmuctl_direct_page *page,
-						  uint32_t index)
+static const struct pmuctl_direct_value *first_value(const struct pmuctl_direct_page *page)
 {
-	return (const void *)((const char *)page + page->values_offset +
-			      (size_t)index * page->value_size);
+	return (const void *)((const char *)page + page->values_offset);
+}
+
+static const struct pmuctl_direct_value *next_value(const struct pmuctl_direct_page *page,
+						    const struct pmuctl_direct_value *value)
+{
+	return (const void *)((const char *)value + page->value_size);
 }
 
 /*
@@ -119,27 +122,33 @@ static inline bool read_count(const struct pmuctl_direct_page *page, uint32_t se
 	return true;
 }
 
-/* Returns the worst state, or 0 if the page is of no use just now. */
-static int read_counts_directly(const struct pmuctl_direct_page *page, uint64_t *counts,
-				uint32_t nr)
+/* Returns a bit for each state among them, or 0 if the page is of no use just now. */
+static uint32_t read_counts_directly(const struct pmuctl_direct_page *page, uint64_t *counts,
+				     uint32_t nr)
 {
-	enum pmuctl_state worst;
-	uint32_t sequence;
+	uint32_t sequence, states;
 
 	do {
+		const struct pmuctl_direct_value *value = first_value(page);
+
 		sequence = sequence_of(page);
 		if (!(page->flags & PMUCTL_DIRECT_USABLE))
 			return 0;
-		worst = PMUCTL_STATE_EXACT;
-		for (uint32_t i = 0; i < nr; i++) {
-			const struct pmuctl_direct_value *value = value_at(page, i);
-
-			if (!read_count(page, sequence, value, &counts[i]))
-				break;
-			if (value->state != PMUCTL_STATE_EXACT)
-				worst = pmuctl_state_worst(worst, value->state);
+		states = 0;
+		for (uint32_t i = 0; i < nr && read_count(page, sequence, value, &counts[i]); i++) {
+			states |= 1U << value->state % 32;
+			value = next_value(page, value);
 		}
 	} while (sequence_of(page) != sequence);
+	return states;
+}
+
+static __attribute__((noinline)) int find_worst(uint32_t states)
+{
+	enum pmuctl_state worst = PMUCTL_STATE_EXACT;
+
+	for (; states; states &= states - 1)
+		worst = pmuctl_state_worst(worst, __builtin_ctz(states));
 	return (int)worst;
 }
 
@@ -168,13 +177,15 @@ static __attribute__((noinline)) int read_counts_by_ioctl(struct pmuctl_monitor 
 int pmuctl_read_counts(struct pmuctl_monitor *monitor, uint64_t *counts, uint32_t nr)
 {
 	const struct pmuctl_self *self = own_self(monitor);
-	int state = 0;
+	uint32_t states = 0;
 
 	if (nr < monitor->nr_events)
 		return -ENOSPC;
 	if (self)
-		state = read_counts_directly(self->page, counts, monitor->nr_events);
-	return state ? state : read_counts_by_ioctl(monitor, counts);
+		states = read_counts_directly(self->page, counts, monitor->nr_events);
+	if (states == 1U << PMUCTL_STATE_EXACT)
+		return PMUCTL_STATE_EXACT;
+	return states ? find_worst(states) : read_counts_by_ioctl(monitor, counts);
 }
 
 static struct pmuctl_value complete(const struct pmuctl_direct_value *direct, uint64_t count,
@@ -201,6 +212,7 @@ static bool read_values_directly(const struct pmuctl_self *self, struct pmuctl_v
 	uint32_t sequence;
 
 	do {
+		const struct pmuctl_direct_value *direct = first_value(page);
 		uint64_t elapsed = 0, count;
 
 		sequence = sequence_of(page);
@@ -208,14 +220,12 @@ static bool read_values_directly(const struct pmuctl_self *self, struct pmuctl_v
 			return false;
 		if (page->flags & PMUCTL_DIRECT_ACTIVE)
 			elapsed = pmuctl_growth(pmuctl_clock(), page->time);
-		for (uint32_t i = 0; i < nr; i++) {
-			const struct pmuctl_direct_value *direct = value_at(page, i);
-			struct pmuctl_value value;
+		for (uint32_t i = 0; i < nr && read_count(page, sequence, direct, &count); i++) {
+			struct pmuctl_value value = complete(direct, count, elapsed,
+							     self->times_running[i]);
 
-			if (!read_count(page, sequence, direct, &count))
-				break;
-			value = complete(direct, count, elapsed, self->times_running[i]);
 			pmuctl_value_put(values, i, size, &value);
+			direct = next_value(page, direct);
 		}
 	} while (sequence_of(page) != sequence);
 	return true;
