@@ -32,6 +32,18 @@ struct ticker {
 void ticker_configure(struct configuration *how, const struct stat_options *options,
 		      const struct session *session)
 {
+	uint64_t record = sizeof(struct pmuctl_reading_record) +
+			  session->events.nr * sizeof(struct pmuctl_value);
+	uint64_t size = LEAST_RING_SIZE, page_size = sysconf(_SC_PAGESIZE);
+
+	if (!options->interval || options->split == SPLIT_THREAD)
+		return;
+	/* The module wakes us when a ring is a quarter full. */
+	while (size < MOST_RING_SIZE && size / 4 < record * BATCH_NS / options->interval)
+		size *= 2;
+	how->config.interval_ns = options->interval;
+	how->config.ring_pages = size / page_size;
+	how->least_ring_pages = LEAST_RING_SIZE / page_size;
 }
 
 static uint64_t time_now(const struct ticker *ticker)
@@ -64,6 +76,18 @@ static int time_to_wait(const struct ticker *ticker)
 	return (int)MIN(howmany(wait, NS_PER_MS), SESSION_WAIT_MS);
 }
 
+static bool take_from_rings(struct ticker *ticker, struct pmuctl_interval *interval)
+{
+	struct stat_reading *growth = &ticker->growth;
+	int nr_rows = pmuctl_intervals_next(ticker->intervals, interval, growth->values,
+					    growth->room * growth->nr_events,
+					    sizeof(*growth->values));
+
+	device_expect(nr_rows, "read an interval");
+	growth->nr_rows = nr_rows;
+	return nr_rows;
+}
+
 static bool take_from_threads(struct ticker *ticker, struct pmuctl_interval *interval)
 {
 	uint64_t now = time_now(ticker), due = next_end(ticker);
@@ -94,7 +118,7 @@ static bool print_next(struct ticker *ticker)
 	uint64_t elapsed;
 
 	if (has_enough(ticker) ||
-	    !take_from_threads(ticker, &interval))
+	    !(ticker->intervals ? take_from_rings : take_from_threads)(ticker, &interval))
 		return false;
 	elapsed = time_measured(ticker, interval.end) - time_measured(ticker, ticker->end);
 	ticker->end = interval.end;
@@ -144,6 +168,8 @@ static void follow(struct ticker *ticker)
 	session_stop(session);
 	if (!session->stopwatch.nr)
 		return;
+	if (ticker->intervals)
+		device_expect(pmuctl_intervals_finish(ticker->intervals), "finish the intervals");
 	while (print_batch(ticker))
 		;
 }
@@ -157,7 +183,12 @@ uint64_t ticker_run(struct session *session, struct results *results, struct tal
 	ticker.tally.hides_zeros = total->hides_zeros;
 	ticker.tally.hides_the_gone = true;
 	stat_reading_init(&ticker.growth, &session->device, options->split, session->events.nr);
-	stat_reading_init(&ticker.threads, &session->device, options->split, session->events.nr);
+	if (options->split == SPLIT_THREAD)
+		stat_reading_init(&ticker.threads, &session->device, SPLIT_THREAD,
+				  session->events.nr);
+	else
+		device_expect(pmuctl_intervals_open(session->device.monitor, ticker.growth.kind,
+						    &ticker.intervals), "map the rings");
 	follow(&ticker);
 
 	/* The counters have run on after the last interval that was wanted; that is left out. */
@@ -169,6 +200,7 @@ uint64_t ticker_run(struct session *session, struct results *results, struct tal
 	if (ticker.nr_long)
 		notice("%llu of %llu intervals are longer than -I, as readings came late, but no count is lost; use a longer interval or fewer events",
 		       (unsigned long long)ticker.nr_long, (unsigned long long)ticker.nr_printed);
+	pmuctl_intervals_close(ticker.intervals);
 	stat_reading_free(&ticker.threads);
 	stat_reading_free(&ticker.growth);
 	tally_free(&ticker.tally);
