@@ -64,12 +64,14 @@ test_cgroups_have_the_form_of_perfs() {
 }
 
 test_a_decimal_comma_changes_nothing() {
-	export LOCPATH="$HERE"
-	LC_ALL=comma perf stat -o perf.out -e task-clock -- true
+	mkdir locales locales/comma
+	cp "$HERE/comma.LC_NUMERIC" locales/comma/LC_NUMERIC
+	export LOCPATH="$PWD/locales"
+	LC_NUMERIC=comma perf stat -o perf.out -e task-clock -- true
 	expect_text '[0-9],[0-9]{2} msec' perf.out
 	for format in -x, -j; do
 		for locale in C comma; do
-			LC_ALL=$locale pmuctl stat $format -o $locale.out -e task-clock -M ipc -C 0 \
+			LC_NUMERIC=$locale pmuctl stat $format -o $locale.out -e task-clock -M ipc -C 0 \
 				--rotate 2.5 -I 100.5 --interval-count 1 --summary -- taskset -c 0 \
 				loop 999999999999
 			shape $locale.out >$locale
@@ -84,7 +86,7 @@ test_each_detail_adds_the_events_of_perf() {
 		for tool in perf pmuctl; do
 			# shellcheck disable=SC2086 # options
 			$tool stat -x, -o $tool.out -e cs $detail -- true
-			cut -s -d, -f3 $tool.out >$tool
+			grep , $tool.out | cut -d, -f3 >$tool
 		done
 		diff perf pmuctl
 	done
@@ -94,7 +96,7 @@ test_each_detail_adds_the_events_of_perf() {
 test_results_are_appended_or_go_to_a_descriptor() {
 	pmuctl stat -x, -e cs -o counts --append -- true
 	pmuctl stat -x, -e faults -o counts --append -- true
-	expect "$(cut -s -d, -f3 counts | xargs) $(grep -c '^# started' counts)" = 'cs faults 2'
+	expect "$(grep , counts | cut -d, -f3 | xargs) $(grep -c '^# started' counts)" = 'cs faults 2'
 	expect_status 0 pmuctl stat -x, -e cs --log-fd 5 -- true 5>five
 	expect "$(cut -d, -f3 five) $(cat out err)" = 'cs '
 	seq 9 >lines

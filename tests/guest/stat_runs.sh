@@ -41,7 +41,7 @@ test_exact_counts_each_event_in_a_run_that_has_room() {
 	events=$(repeat $((2 * ROOM + 1)) instructions:u)
 	alone=$(count pmuctl instructions:u -- loop 100000)
 	pmuctl stat -x, -o counts --exact -e "$events" -- loop 100000
-	expect "$(cut -s -d, -f1,5 counts | uniq -c | xargs)" = "$((2 * ROOM + 1)) $alone,100.00"
+	expect "$(grep , counts | cut -d, -f1,5 | uniq -c | xargs)" = "$((2 * ROOM + 1)) $alone,100.00"
 	pmuctl stat -o counts --exact -r 2 -e "$events" -- sh -c 'echo >>six'
 	pmuctl stat -o counts --exact -e "$(repeat "$ROOM" instructions:u),cs" -- sh -c 'echo >>one'
 	expect "$(wc -l <six) $(wc -l <one)" = '6 1'
