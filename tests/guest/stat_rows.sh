@@ -14,7 +14,7 @@ rows() {
 }
 
 test_work_shows_in_its_own_row_alone() {
-	for case in '-A CPU3 CPU2 2' '--per-core S1-D0-C1 S0-D0-C1 3' '--per-socket S1 S0 3'; do
+	for case in '-A CPU3 CPU2 2' '--per-core S1-D1-C1 S0-D0-C1 3' '--per-socket S1 S0 3'; do
 		# shellcheck disable=SC2086 # four words
 		set -- $case
 		taskset -c 0 pmuctl stat -x, -o counts -e faults -a "$1" -- \
@@ -48,7 +48,7 @@ test_cpus_that_are_offline_or_not_chosen_have_no_row() {
 	pmuctl stat -x, -o counts -a --per-socket -e cs -- true
 	pmuctl stat -x, -o late -a --per-core -e cs -- sh -c "$(set_online 1 3) taskset -c 3 sleep 0.1"
 	expect "$(rows cs) $(cell S1 2)" = 'S0 S1 1'
-	expect_text '^S1-D0-C1,1,[0-9]+,' late
+	expect_text '^S1-D1-C1,1,[0-9]+,' late
 }
 
 test_exact_knows_each_kind_of_core() {

@@ -37,6 +37,13 @@ test_an_interrupted_repeat_is_left_out_of_the_mean() {
 	expect_near "$(column 1 instructions:u counts)" 64000000 2000000
 }
 
+test_repeats_end_with_the_named_process() {
+	sleep 1000 &
+	expect_status 0 pmuctl stat -r 5 -e cs -p $! -- \
+		sh -c "test -e once && kill $! && sleep 0.1; touch once"
+	expect_text 'run 2 of 5 was cut short' err
+}
+
 test_exact_counts_each_event_in_a_run_that_has_room() {
 	events=$(repeat $((2 * ROOM + 1)) instructions:u)
 	alone=$(count pmuctl instructions:u -- loop 100000)

@@ -61,3 +61,9 @@ refuses() {
 		refuses "descriptor 7 is not open for writing" $command --control fd:7,7 true 7<plain
 	done
 }
+
+@test "a notice among stat's JSON is JSON too" {
+	run -125 pmuctl stat -j -a -p 1 -I 0.01
+	jq -er .notice <<<"${lines[0]}" | grep -q '^-p and -t override'
+	[[ ${lines[1]} == "pmuctl: "*"out of range"* ]]
+}

@@ -277,6 +277,9 @@ static void an_unscaled_count_says_so(void **state)
 		  (struct counts_style){ .json = true, .unscaled = true });
 	assert_non_null(strstr(printed, "\"counter-value\" : \"1000.000000\""));
 	assert_non_null(strstr(printed, "\"state\" : \"unscaled\""));
+	print_row("r1", &value, (struct counts){}, (struct counts_row){},
+		  (struct counts_style){ .unscaled = true, .is_ungrouped = true });
+	assert_string_equal(printed, "              1000      r1                       (25.00%)\n");
 }
 
 static void metrics_keep_their_columns_and_states(void **state)

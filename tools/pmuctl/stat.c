@@ -105,6 +105,7 @@ static int measure(struct stat_options *options, struct session *session,
 	if (options->split != SPLIT_NONE && options->split != SPLIT_THREAD)
 		places_init(&places, options->split, session);
 	tally_init(&tally, &session->events, options->split, &places);
+	tally.unscaled = options->style.unscaled;
 	tally.hides_zeros = session->target.all_tasks;
 	results_open(&results, options, session, metrics);
 

@@ -257,9 +257,11 @@ bool session_wait_for(struct session *session, int timeout_ms, int fd)
 	if (signals_end_it(session))
 		return false;
 	keep_times(session);
+	if (!target_is_command(&session->target))
+		session->interrupted |= watched[1].revents & POLLHUP ||
+					target_tasks_are_gone(&session->target);
 	if (!session->target.command)
-		return !session->stopped && !(watched[1].revents & POLLHUP) &&
-		       !target_tasks_are_gone(&session->target);
+		return !session->stopped && !session->interrupted;
 
 	/* Nothing is left to measure, but the command has still to be reaped. */
 	if (watched[1].revents & POLLHUP)

@@ -35,7 +35,7 @@ struct session {
 	struct device device;
 	struct workload workload;
 	int signals;
-	bool interrupted;	/* a signal or --control has asked for the end */
+	bool interrupted;	/* by a signal, --control, or the end of the named tasks */
 	bool stopped;		/* for good */
 	uint64_t began;
 	size_t nr_scheduled;	/* of the schedule's times, that have passed */

@@ -180,12 +180,13 @@ static void print_table(FILE *file, const struct count_layout *layout,
 			counts_has_number(cells->value->state);
 	bool has_tail = line->figure.unit || cells->is_partial || cells->is_incomplete || is_noisy;
 	const char *cgroup = line->is_extra ? "" : cells->cgroup;
-	char count[2 * NUMBER_SIZE];
+	const char *count = line->is_extra ? "" : cells->count;
+	char grouped[2 * NUMBER_SIZE];
 
 	print_table_prefix(file, layout->counts, line, cells);
-	group_digits(count, line->is_extra ? "" : cells->count);
-	fprintf(file, "%*s %-*s ", COUNT_WIDTH, count, layout->unit_width,
-		line->is_extra ? "" : cells->unit);
+	group_digits(grouped, count);
+	fprintf(file, "%*s %-*s ", COUNT_WIDTH, layout->style->is_ungrouped ? count : grouped,
+		layout->unit_width, line->is_extra ? "" : cells->unit);
 	text_print_padded(file, line->is_extra ? "" : cells->label->name,
 			  has_tail || *cgroup ? NAME_WIDTH : 0);
 	if (layout->cgroup_width && (has_tail || *cgroup)) {

@@ -58,6 +58,7 @@ struct counts_style {
 	const char *separator;	/* for CSV */
 	bool json;
 	bool unscaled;
+	bool is_ungrouped;	/* the table's digits */
 	bool marks_summary;	/* in CSV, where an interval has its time */
 	bool is_fine;		/* two decimals of a millisecond or a joule are too few */
 };

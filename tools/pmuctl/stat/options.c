@@ -4,6 +4,7 @@
 
 #include "measure/options.h"
 #include "output/csv.h"
+#include "output/json.h"
 #include "stat/options.h"
 #include "util/duration.h"
 #include "util/text.h"
@@ -12,7 +13,6 @@
 #define SHORTEST_INTERVAL		(NS_PER_MS / 10)
 #define SHORTEST_THREAD_INTERVAL	(10 * NS_PER_MS)
 #define LONGEST_INTERVAL		(NS_PER_SECOND * 60 * 60 * 24)
-/* perf never promised less, so no script expects two decimals there. */
 #define FINE_INTERVAL			(10 * NS_PER_MS)
 
 static const char usage[] =
@@ -38,6 +38,7 @@ static const char usage[] =
 	"  -A, --no-aggr         a line for each CPU\n"
 	"      --per-core, --per-die, --per-socket, --per-thread\n"
 	"      --no-scale        as counted, even if the events took turns\n"
+	"      --no-big-num      no commas in the table's numbers\n"
 	"  -x, --field-separator SEP\n"
 	"                        print perf's CSV columns\n"
 	"  -j, --json            print perf's JSON, an object on each line\n"
@@ -62,6 +63,7 @@ enum {
 	OPTION_PER_THREAD,
 	OPTION_SCALE,
 	OPTION_NO_SCALE,
+	OPTION_NO_BIG_NUM,
 	OPTION_APPEND,
 	OPTION_LOG_FD,
 };
@@ -89,6 +91,8 @@ static const struct option known[] = {
 	{ "per-thread", no_argument, NULL, OPTION_PER_THREAD },
 	{ "scale", no_argument, NULL, OPTION_SCALE },
 	{ "no-scale", no_argument, NULL, OPTION_NO_SCALE },
+	{ "big-num", no_argument, NULL, 'B' },
+	{ "no-big-num", no_argument, NULL, OPTION_NO_BIG_NUM },
 	{ "field-separator", required_argument, NULL, 'x' },
 	{ "json", no_argument, NULL, 'j' },
 	{ "json-output", no_argument, NULL, 'j' },
@@ -146,6 +150,10 @@ static bool add_output_option(struct stat_options *options, int letter)
 	case OPTION_SCALE:
 	case OPTION_NO_SCALE:
 		options->style.unscaled = letter == OPTION_NO_SCALE;
+		return true;
+	case 'B':
+	case OPTION_NO_BIG_NUM:
+		options->style.is_ungrouped = letter == OPTION_NO_BIG_NUM;
 		return true;
 	case 'x':
 		options->style.separator = csv_parse_separator(optarg);
@@ -269,6 +277,20 @@ static void choose_threads(struct session *session)
 	target->whole_cpus = false;
 }
 
+static void print_notice_as_comment(const char *line)
+{
+	fputs("# pmuctl: ", stderr);
+	text_print(stderr, line, "");
+	fputc('\n', stderr);
+}
+
+static void print_notice_as_json(const char *line)
+{
+	fputs("{\"notice\" : ", stderr);
+	json_print_text(stderr, line);
+	fputs("}\n", stderr);
+}
+
 static void finish_output(struct stat_options *options)
 {
 	struct counts_style *style = &options->style;
@@ -280,8 +302,12 @@ static void finish_output(struct stat_options *options)
 	style->marks_summary &= options->summary;
 	style->is_fine = options->interval && options->interval < FINE_INTERVAL;
 	options->output.is_bare = style->json;
-	if ((style->json || style->separator) && output_file_is_stderr(&options->output))
-		notice_as_comments();
+	if (!output_file_is_stderr(&options->output))
+		return;
+	if (style->json)
+		notice_print_by(print_notice_as_json);
+	else if (style->separator)
+		notice_print_by(print_notice_as_comment);
 }
 
 void stat_options_parse(struct stat_options *options, struct session *session, int argc,

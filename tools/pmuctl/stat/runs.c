@@ -89,12 +89,6 @@ static uint64_t run(struct runs *runs, size_t set, bool is_one_of_several)
 	return elapsed;
 }
 
-static bool was_cut_short(const struct session *session)
-{
-	return session->interrupted ||
-	       (!session->target.command && target_tasks_are_gone(&session->target));
-}
-
 static void repeat(struct runs *runs, bool are_several, off_t input)
 {
 	uint64_t *elapsed = allocate(runs->sets->nr, sizeof(*elapsed));
@@ -105,10 +99,10 @@ static void repeat(struct runs *runs, bool are_several, off_t input)
 		if (runs->nr_begun && input >= 0)
 			lseek(STDIN_FILENO, input, SEEK_SET);
 		elapsed[nr] = run(runs, nr, are_several);
-	} while (++nr < runs->sets->nr && !was_cut_short(runs->session));
+	} while (++nr < runs->sets->nr && !runs->session->interrupted);
 
 	/* A part of a repeat would falsify the mean, but is better than nothing. */
-	if (!was_cut_short(runs->session) || !runs->tally->nr_repeats) {
+	if (!runs->session->interrupted || !runs->tally->nr_repeats) {
 		tally_end_repeat(runs->tally);
 		for (size_t set = 0; set < nr; set++) {
 			spread_add(&runs->elapsed, (double)elapsed[set]);
@@ -120,7 +114,7 @@ static void repeat(struct runs *runs, bool are_several, off_t input)
 
 static void tell_of_mishaps(const struct runs *runs, unsigned long long nr_planned)
 {
-	if (was_cut_short(runs->session))
+	if (runs->session->interrupted)
 		notice("run %llu of %llu was cut short; the results are those of the first %zu",
 		       (unsigned long long)runs->nr_begun, nr_planned, runs->elapsed.nr);
 	else if (runs->nr_failed && runs->nr_failed < runs->nr_begun)
@@ -140,7 +134,7 @@ void runs_make(struct runs *runs)
 	runs->elapsed_by_set = allocate(runs->sets->nr, sizeof(*runs->elapsed_by_set));
 	do {
 		repeat(runs, are_several, input);
-	} while (tally->nr_repeats < nr_repeats && !was_cut_short(runs->session));
+	} while (tally->nr_repeats < nr_repeats && !runs->session->interrupted);
 	pmuctl_close(holder);
 	if (are_several)
 		tell_of_mishaps(runs, nr_repeats * runs->sets->nr);

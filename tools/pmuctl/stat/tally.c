@@ -164,11 +164,12 @@ void tally_end_repeat(struct tally *tally)
 
 		for (size_t i = 0; i < tally->counts.list->nr; i++) {
 			const struct pmuctl_value *value = &row->shown.values[i];
+			uint64_t number = tally->unscaled ? value->count : counts_number(value);
 
 			pmuctl_value_add(&row->repeats[i].sum, value);
 			/* A target that never ran had a true zero; an event with no turn, none. */
 			if (value->time_running || !value->time_enabled)
-				spread_add(&row->repeats[i].spread, (double)counts_number(value));
+				spread_add(&row->repeats[i].spread, (double)number);
 		}
 	}
 	tally->nr_repeats++;

@@ -10,6 +10,7 @@
 struct tally {
 	struct counts counts;	/* it keeps the list, the split and the rows */
 	struct places *places;	/* for readings by CPU */
+	bool unscaled;		/* the noise is that of the counts themselves */
 	bool hides_zeros;	/* of threads */
 	bool hides_the_gone;
 	size_t nr_repeats;

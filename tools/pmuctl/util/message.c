@@ -9,10 +9,17 @@
 #include "util/progress.h"
 #include "util/text.h"
 
-static const char *notice_prefix = "";
+static void print_plainly(const char *line)
+{
+	fputs("pmuctl: ", stderr);
+	text_print(stderr, line, "");
+	fputc('\n', stderr);
+}
+
+static void (*notice_printer)(const char *line) = print_plainly;
 static void (*diversion)(const char *line);
 
-static void say(const char *format, va_list arguments)
+static void say(void (*print)(const char *line), const char *format, va_list arguments)
 {
 	char *line;
 
@@ -21,13 +28,7 @@ static void say(const char *format, va_list arguments)
 		fputs("pmuctl: out of memory; free some and try again\n", stderr);
 		return;
 	}
-	if (diversion) {
-		diversion(line);
-	} else {
-		fputs("pmuctl: ", stderr);
-		text_print(stderr, line, "");
-		fputc('\n', stderr);
-	}
+	(diversion ? diversion : print)(line);
 	free(line);
 }
 
@@ -36,19 +37,17 @@ void notice_divert(void (*take)(const char *line))
 	diversion = take;
 }
 
-void notice_as_comments(void)
+void notice_print_by(void (*print)(const char *line))
 {
-	notice_prefix = "# ";
+	notice_printer = print;
 }
 
 void notice(const char *format, ...)
 {
 	va_list arguments;
 
-	if (!diversion)
-		fputs(notice_prefix, stderr);
 	va_start(arguments, format);
-	say(format, arguments);
+	say(notice_printer, format, arguments);
 	va_end(arguments);
 }
 
@@ -57,7 +56,7 @@ void fail(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	say(format, arguments);
+	say(print_plainly, format, arguments);
 	va_end(arguments);
 	exit(EXIT_OUR_FAILURE);
 }

@@ -13,8 +13,8 @@ enum {
 };
 
 PRINTF_LIKE(1) void notice(const char *format, ...);
-/* For when standard error carries CSV: notices begin with '#', as perf's comments do. */
-void notice_as_comments(void);
+/* For when standard error carries CSV or JSON. Failures stay as they are. */
+void notice_print_by(void (*print)(const char *line));
 /* From here on, notices and failures go to this function as raw bytes; or, with NULL, not. */
 void notice_divert(void (*take)(const char *line));
 /* Name the cause, and then the next step. */
