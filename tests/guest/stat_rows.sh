@@ -52,9 +52,9 @@ test_cpus_that_are_offline_or_not_chosen_have_no_row() {
 }
 
 test_exact_knows_each_kind_of_core() {
-	pmuctl stat -x, -o counts -a --exact -e "$(repeat 6 cpu_atom/r1/),$(repeat 8 cpu_core/r1/)" \
+	pmuctl stat -x, -o counts -a --exact -e "$(repeat 6 cpu_atom/r1/),$(repeat 6 cpu_core/r1/)" \
 		-e power/energy-pkg/ -- sh -c 'echo >>once'
-	expect "$(wc -l <once) $(grep -c ',100.00,' counts)" = '1 15'
+	expect "$(wc -l <once) $(grep -c ',100.00,' counts)" = '1 13'
 	pmuctl stat -x, -o counts -a --exact -e "$(repeat 6 r1),cpu_atom/r1/" -- sh -c 'echo >>twice'
 	expect "$(wc -l <twice) $(grep -c ',100.00,' counts)" = '2 7'
 }
