@@ -104,9 +104,8 @@ static int ioctl_control(struct pmuctl_monitor *monitor,
 		return -ENODATA;
 	if (argument)
 		err = pmuctl_copy_argument(&selection, sizeof(selection), argument);
-	/* A task's counts are not kept by CPU. */
-	if (!err && act == pmuctl_control_reset && monitor->members.keeps_accounts && selection.cpus)
-		err = -EINVAL;
+	if (!err && act == pmuctl_control_reset)
+		err = pmuctl_control_check_reset(monitor, !selection.cpus);
 	err = err ?: select_cpus(monitor, selection.cpus, selection.cpus_size);
 	if (!err)
 		act(monitor, monitor->selected);
@@ -136,8 +135,6 @@ static int dispatch(struct pmuctl_monitor *monitor, unsigned int command,
 	case PMUCTL_IOC_STOP:
 		return ioctl_control(monitor, pmuctl_control_stop, pointer);
 	case PMUCTL_IOC_RESET:
-		if (monitor->direct)
-			return -EBUSY;
 		return ioctl_control(monitor, pmuctl_control_reset, pointer);
 	case PMUCTL_IOC_SNAPSHOT:
 		return ioctl_control(monitor, pmuctl_control_snapshot, pointer);

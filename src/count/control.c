@@ -107,6 +107,14 @@ void pmuctl_control_snapshot(struct pmuctl_monitor *monitor, const struct cpumas
 	cpus_read_unlock();
 }
 
+/* Only its thread's CPU writes a direct reader's page, and accounts are not kept by CPU. */
+int pmuctl_control_check_reset(const struct pmuctl_monitor *monitor, bool all_cpus)
+{
+	if (monitor->direct)
+		return -EBUSY;
+	return monitor->members.keeps_accounts && !all_cpus ? -EINVAL : 0;
+}
+
 void pmuctl_control_reset(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
 {
 	cpus_read_lock();

@@ -70,9 +70,10 @@ void pmuctl_interval_enlist(struct pmuctl_site *site)
 		return;
 
 	is_first = list_empty(&ticker->sites);
-	/* Pairs with the reader's barrier: it sees this, or its time is before ours. */
-	if (is_first)
+	if (is_first) {
+		/* Pairs with the reader's barrier: it sees this, or its time is before ours. */
 		smp_store_mb(ticker->ring->shared->open_interval, 0);
+	}
 	site->first_interval = interval_at(site->monitor, ktime_get_ns());
 	site->is_enlisted = true;
 	list_add_tail(&site->enlisted, &ticker->sites);

@@ -15,7 +15,7 @@
 #include "task/attach.h"
 #include "task/direct.h"
 
-static_assert(NR_CPUS <= PMUCTL_DIRECT_OFFSET);
+static_assert(CONFIG_NR_CPUS <= PMUCTL_DIRECT_OFFSET);
 
 struct pmuctl_direct {
 	struct pmuctl_direct_page *page;	/* which its reader cannot write */

@@ -142,7 +142,7 @@ static uint64_t move_horizon(struct pmuctl_intervals *intervals)
 	uint64_t now = origin ? pmuctl_growth(pmuctl_clock(), origin) : 0;
 	uint64_t horizon = now / intervals->monitor->interval_ns;
 
-	/* Pairs with the module's barrier: we see a CPU that begins to count, or it begins later. */
+	/* Pairs with the module's barrier: we see a CPU begin to count, or it begins later. */
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
 	for (uint32_t i = 0; i < intervals->nr_rings; i++) {
 		uint64_t open = __atomic_load_n(&intervals->rings[i]->page->open_interval,
@@ -160,11 +160,11 @@ static void take_record(struct pmuctl_intervals *intervals,
 	const struct pmuctl_monitor *monitor = intervals->monitor;
 
 	for (uint32_t i = 0; i < record->nr_values; i++) {
-		const struct pmuctl_value *value = pmuctl_value_at(record + 1, i, record->value_size);
-		size_t row = intervals->rows_of_cpus[value->row];
+		const struct pmuctl_value *value = pmuctl_value_at(record + 1, i,
+								   record->value_size);
+		size_t row = (size_t)intervals->rows_of_cpus[value->row] * monitor->nr_events;
 
-		pmuctl_value_add(&intervals->sums[row * monitor->nr_events + record->first_event + i],
-				 value);
+		pmuctl_value_add(&intervals->sums[row + record->first_event + i], value);
 	}
 	if (record->last_interval > intervals->last) {
 		intervals->last = record->last_interval;

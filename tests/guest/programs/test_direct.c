@@ -16,6 +16,8 @@
 #define NOBODY		65534
 #define TURNS		100000ULL
 #define FAULTED		42
+/* None of the machines has it. */
+#define NODE_PREFETCHES	(PERF_COUNT_HW_CACHE_NODE | PERF_COUNT_HW_CACHE_OP_PREFETCH << 8)
 
 static const struct pmuctl_event instructions = USER_INSTRUCTIONS;
 
@@ -60,7 +62,8 @@ static void a_longer_loop_counts_exactly_that_much_more(void **state)
 static void a_stopped_count_is_that_of_the_ioctl(void **state)
 {
 	const struct pmuctl_event events[] = {
-		instructions, { PMUCTL_TYPE_CACHE, .config = 0x10206, .flags = PMUCTL_EVENT_OPTIONAL },
+		instructions,
+		{ PMUCTL_TYPE_CACHE, .config = NODE_PREFETCHES, .flags = PMUCTL_EVENT_OPTIONAL },
 		HARDWARE(CPU_CYCLES),
 	};
 	struct pmuctl_monitor *monitor = count_self(config_for(events, 3));
@@ -306,7 +309,7 @@ static void it_follows_one_thread_and_its_page_is_read_only(void **state)
 #ifdef __x86_64__
 static void use_perf(void)
 {
-	struct perf_event_attr attr = { .size = sizeof(attr), .config = PERF_COUNT_HW_INSTRUCTIONS };
+	struct perf_event_attr attr = { PERF_TYPE_HARDWARE, sizeof(attr), instructions.config };
 	int event = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
 
 	assert_return_code(event, errno);

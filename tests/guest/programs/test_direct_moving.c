@@ -125,8 +125,9 @@ static void *grant_and_revoke(void *nr_failures)
 		struct pmuctl_monitor *monitor = NULL;
 		struct pmuctl_refusal refusal;
 
-		*(int *)nr_failures += pmuctl_open(&monitor) || pmuctl_configure(monitor, &config) ||
-				       pmuctl_attach_self(monitor, &refusal) || refusal.reason;
+		if (pmuctl_open(&monitor) || pmuctl_configure(monitor, &config) ||
+		    pmuctl_attach_self(monitor, &refusal) || refusal.reason)
+			++*(int *)nr_failures;
 		pmuctl_close(monitor);
 	}
 	return NULL;

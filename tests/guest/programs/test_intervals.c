@@ -47,7 +47,8 @@ static void a_thousand_short_intervals_are_taken_with_no_reader(void **state)
 	while (series->nr_intervals < 1000) {
 		assert_true(series_next(series));
 		assert_int_equal(series->values[0].state, PMUCTL_STATE_EXACT);
-		assert_true(series->values[0].count < series->last.end - series->last.begin + 10000);
+		assert_in_range(series->values[0].count, 0,
+				series->last.end - series->last.begin + 10000);
 		nr_full += series->values[0].count > LEAST_NS * 9 / 10;
 	}
 	assert_in_range(nr_full, 950, 1000);

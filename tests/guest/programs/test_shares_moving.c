@@ -63,7 +63,7 @@ static void intervals_of_moving_threads_add_up(void **state)
 	run_wanderers(drain, series);
 	series_finish(series);
 	assert_true(series->nr_intervals > 1);
-	for (int cpu = 0; cpu < nr_cpus; cpu++)
+	for (long cpu = 0; cpu < nr_cpus; cpu++)
 		assert_true(series->sums[3 * cpu].count > 0);
 }
 
