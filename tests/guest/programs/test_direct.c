@@ -319,14 +319,24 @@ static void use_perf(void)
 /* perf zeroes the counters that it has used before it lets anyone read them. */
 static void a_grant_spoils_no_count_after_perf(void **state)
 {
+	struct pmuctl_event events[16] = {};
+	struct pmuctl_config config = config_for(events, room());
 	struct pmuctl_monitor *earlier;
 
+	for (uint32_t i = 0; i < room(); i++)
+		events[i] = HARDWARE(INSTRUCTIONS,
+				     .flags = PMUCTL_EVENT_NO_KERNEL | PMUCTL_EVENT_PINNED);
+	config.target = PMUCTL_TARGET_CPUS;
 	use_perf();
-	earlier = watch_self(config_for(&instructions, 1), 0);
+	earlier = configure(&config);
+	assert_int_equal(pmuctl_start(earlier), 0);
 	spin(TURNS);
 	count_self(config_for(&instructions, 1));
 	usleep(1000);
-	assert_near(count_of(earlier), TURNS * TURN + 10000, 10000);
+	for (uint32_t i = 0; i < room(); i++) {
+		assert_int_equal(value_of(earlier, i).state, PMUCTL_STATE_EXACT);
+		assert_near(value_of(earlier, i).count, TURNS * TURN + 10000, 10000);
+	}
 }
 #endif
 
