@@ -35,6 +35,11 @@ static const struct pmuctl_named_event events[] = {
 	{ "milliseconds", "ms", NSEC_PER_MSEC, 1, 1 },
 };
 
+/* So users can also write example/tick=250/. */
+static const struct pmuctl_field fields[] = {
+	{ "tick", GENMASK_ULL(31, 0) },
+};
+
 struct example_counter {
 	u32 tick_ns;
 	u32 offset;		/* its value, less the ticks while it runs */
@@ -132,6 +137,8 @@ static struct pmuctl_pmu example_pmu = {
 	.cpus		= cpu_possible_mask,
 	.events		= events,
 	.nr_events	= ARRAY_SIZE(events),
+	.fields		= fields,
+	.nr_fields	= ARRAY_SIZE(fields),
 	.general	= GENMASK_ULL(NR_COUNTERS - 1, 0),
 	.general_width	= WIDTH,
 	/* With the shortest tick. */

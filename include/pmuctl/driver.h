@@ -25,6 +25,8 @@
 #define PMUCTL_ENCODING_SHARED		BIT(2)
 /* It occupies the next counter too. Only the first is selected, anew at each start. */
 #define PMUCTL_ENCODING_PAIRED		BIT(3)
+/* It obeys PMUCTL_EVENT_HYPERVISOR, _NO_GUEST and _NO_HOST, which are else refused. */
+#define PMUCTL_ENCODING_FILTERED	BIT(4)
 
 struct pmuctl_bank;
 struct pmuctl_pmu;
@@ -65,6 +67,18 @@ struct pmuctl_named_event {
 	u64 config;
 	u64 scale_numerator;
 	u64 scale_denominator;
+};
+
+/**
+ * struct pmuctl_field - a part of a raw event that users can set by name
+ * @name: shorter than PMUCTL_NAME_SIZE
+ * @config: its bits, which need not be side by side
+ * @config1: likewise. Just one of the two is 0.
+ */
+struct pmuctl_field {
+	const char *name;
+	u64 config;
+	u64 config1;
 };
 
 /**
@@ -145,6 +159,8 @@ struct pmuctl_pmu_ops {
  *	must be 0.
  * @events: those that it has names for. Optional.
  * @nr_events: how many
+ * @fields: those of its raw events. Optional.
+ * @nr_fields: how many
  * @general: the counters for any event
  * @fixed: the counters for one event each
  * @general_width: their width in bits: 16 to 64
@@ -165,6 +181,8 @@ struct pmuctl_pmu {
 	enum pmuctl_scope scope;
 	const struct pmuctl_named_event *events;
 	u32 nr_events;
+	const struct pmuctl_field *fields;
+	u32 nr_fields;
 	u64 general;
 	u64 fixed;
 	u8 general_width;

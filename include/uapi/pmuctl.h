@@ -248,7 +248,13 @@ struct pmuctl_pmu_info {
 /*
  * EVENT_INFO: describes one of the events that a PMU has its own name for, or
  * gives ENOENT. Count index up from 0 to list them all.
+ *
+ * With PMUCTL_EVENT_INFO_FIELDS it describes the fields of the PMU's raw events
+ * instead. A field's value fills the bits that are set in config, or else in
+ * config1, from the lowest up.
  */
+#define PMUCTL_EVENT_INFO_FIELDS (1U << 0)
+
 struct pmuctl_event_info {
 	__u32 size;
 	__u32 pmu;		/* in */
@@ -260,6 +266,9 @@ struct pmuctl_event_info {
 	__u64 scale_denominator;
 	char name[PMUCTL_NAME_SIZE];
 	char unit[PMUCTL_NAME_SIZE];	/* may be empty */
+	__u64 config1;
+	__u32 options;		/* in: PMUCTL_EVENT_INFO_* */
+	__u32 reserved;
 };
 
 /*
@@ -302,6 +311,16 @@ enum pmuctl_type {
  * Events of one cgroup cost least if they are side by side.
  */
 #define PMUCTL_EVENT_CGROUP	(1U << 7)
+/*
+ * A hypervisor with a mode of its own, as at Arm's EL2, is counted if kernel
+ * mode is. The first of these leaves it out all the same. The second, which
+ * needs NO_KERNEL, counts it all the same.
+ */
+#define PMUCTL_EVENT_NO_HYPERVISOR (1U << 8)
+#define PMUCTL_EVENT_HYPERVISOR	(1U << 9)
+/* Leave out the time in guests, or all the other time. Few PMUs can: see BAD_MODE. */
+#define PMUCTL_EVENT_NO_GUEST	(1U << 10)
+#define PMUCTL_EVENT_NO_HOST	(1U << 11)
 
 struct pmuctl_event {
 	__u32 type;		/* enum pmuctl_type */
@@ -311,6 +330,13 @@ struct pmuctl_event {
 	__u64 period;		/* events between samples; 0 only counts */
 	__u32 flags;
 	__s32 cgroup_fd;	/* its open directory, or 0 without the flag */
+	/*
+	 * If not 0, it may use only these of the counters that its driver would
+	 * give it. On x86, bit n is general counter n, and bit 32 + n is fixed
+	 * counter n. A caller who sets this knows the event, so UNKNOWN_MODEL
+	 * does not apply.
+	 */
+	__u64 counters;
 };
 
 enum pmuctl_target {

@@ -113,24 +113,43 @@ int pmuctl_query_pmu(struct pmuctl_pmu_info __user *argument)
 	return err;
 }
 
-static int describe_event(struct pmuctl_event_info *info)
+static int describe_event(const struct pmuctl_pmu *pmu, struct pmuctl_event_info *info)
+{
+	const struct pmuctl_named_event *event;
+
+	if (info->index >= pmu->nr_events)
+		return -ENOENT;
+	event = &pmu->events[array_index_nospec(info->index, pmu->nr_events)];
+	info->config = event->config;
+	info->scale_numerator = event->scale_numerator;
+	info->scale_denominator = event->scale_denominator;
+	strscpy(info->name, event->name, sizeof(info->name));
+	strscpy(info->unit, event->unit ?: "", sizeof(info->unit));
+	return 0;
+}
+
+static int describe_field(const struct pmuctl_pmu *pmu, struct pmuctl_event_info *info)
+{
+	const struct pmuctl_field *field;
+
+	if (info->index >= pmu->nr_fields)
+		return -ENOENT;
+	field = &pmu->fields[array_index_nospec(info->index, pmu->nr_fields)];
+	info->config = field->config;
+	info->config1 = field->config1;
+	strscpy(info->name, field->name, sizeof(info->name));
+	return 0;
+}
+
+static int describe_named(struct pmuctl_event_info *info)
 {
 	const struct pmuctl_pmu *pmu;
 
 	guard(mutex)(&pmuctl_registry_lock);
 	pmuctl_for_each_pmu(pmu) {
-		const struct pmuctl_named_event *event;
-
-		if (pmu->core.id != info->pmu || info->index >= pmu->nr_events)
-			continue;
-		event = &pmu->events[array_index_nospec(info->index, pmu->nr_events)];
-		info->type = PMUCTL_TYPE_RAW;
-		info->config = event->config;
-		info->scale_numerator = event->scale_numerator;
-		info->scale_denominator = event->scale_denominator;
-		strscpy_pad(info->name, event->name, sizeof(info->name));
-		strscpy_pad(info->unit, event->unit ?: "", sizeof(info->unit));
-		return 0;
+		if (pmu->core.id == info->pmu)
+			return info->options & PMUCTL_EVENT_INFO_FIELDS ?
+			       describe_field(pmu, info) : describe_event(pmu, info);
 	}
 	return -ENOENT;
 }
@@ -138,7 +157,17 @@ static int describe_event(struct pmuctl_event_info *info)
 int pmuctl_query_event(struct pmuctl_event_info __user *argument)
 {
 	struct pmuctl_event_info info;
-	int err = pmuctl_copy_argument(&info, sizeof(info), argument) ?: describe_event(&info);
+	int err;
 
-	return err ?: pmuctl_copy_reply(argument, &info, sizeof(info));
+	err = pmuctl_copy_grown_argument(&info, sizeof(info), offsetof(typeof(info), config1),
+					 argument);
+	if (err)
+		return err;
+	if (info.options & ~PMUCTL_EVENT_INFO_FIELDS || info.reserved)
+		return -EINVAL;
+
+	info = (struct pmuctl_event_info){
+		info.size, info.pmu, info.index, PMUCTL_TYPE_RAW, .options = info.options
+	};
+	return describe_named(&info) ?: pmuctl_copy_reply(argument, &info, sizeof(info));
 }

@@ -9,7 +9,9 @@
 
 #define MODE_FLAGS	(PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
 #define LEADER_FLAGS	(PMUCTL_EVENT_PINNED | PMUCTL_EVENT_EXCLUSIVE)
-#define KNOWN_FLAGS	(MODE_FLAGS | LEADER_FLAGS | PMUCTL_EVENT_GROUPED | \
+#define FILTER_FLAGS	(PMUCTL_EVENT_HYPERVISOR | PMUCTL_EVENT_NO_GUEST | PMUCTL_EVENT_NO_HOST)
+#define KNOWN_FLAGS	(MODE_FLAGS | LEADER_FLAGS | FILTER_FLAGS | \
+			 PMUCTL_EVENT_NO_HYPERVISOR | PMUCTL_EVENT_GROUPED | \
 			 PMUCTL_EVENT_FREQUENCY | PMUCTL_EVENT_OPTIONAL | PMUCTL_EVENT_CGROUP)
 
 bool pmuctl_next_group(const struct pmuctl_request *request, struct pmuctl_span *group, u32 end)
@@ -36,6 +38,19 @@ bool pmuctl_event_is_for(const struct pmuctl_event *event,
 	return (software || pmu->flags & PMUCTL_PMU_CORE) && cpumask_intersects(pmu->cpus, cpus);
 }
 
+/* A caller can only narrow what the driver allows. */
+static enum pmuctl_reason narrow(const struct pmuctl_event *event, struct pmuctl_encoding *encoding)
+{
+	if (event->flags & FILTER_FLAGS && !(encoding->flags & PMUCTL_ENCODING_FILTERED))
+		return PMUCTL_REASON_BAD_MODE;
+	if (!event->counters)
+		return PMUCTL_REASON_NONE;
+	if (!encoding->counters)
+		return PMUCTL_REASON_BAD_CONFIG;
+	encoding->counters &= event->counters;
+	return encoding->counters ? PMUCTL_REASON_NONE : PMUCTL_REASON_NO_EVENT;
+}
+
 enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
 				       const struct pmuctl_pmu *pmu, enum pmuctl_target target,
 				       struct pmuctl_encoding *encoding)
@@ -50,7 +65,16 @@ enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
 		encoding->flags |= PMUCTL_ENCODING_SHARED;
 		encoding->flags &= ~PMUCTL_ENCODING_CLOCK;
 	}
-	return reason ?: pmuctl_trial_apply(pmu, event, encoding);
+	return reason ?: narrow(event, encoding) ?: pmuctl_trial_apply(pmu, event, encoding);
+}
+
+static bool modes_make_sense(u32 flags)
+{
+	if (flags & PMUCTL_EVENT_NO_GUEST && flags & PMUCTL_EVENT_NO_HOST)
+		return false;
+	if (flags & PMUCTL_EVENT_HYPERVISOR)
+		return flags & PMUCTL_EVENT_NO_KERNEL && !(flags & PMUCTL_EVENT_NO_HYPERVISOR);
+	return (flags & MODE_FLAGS) != MODE_FLAGS;
 }
 
 static int check_fields(const struct pmuctl_event *event, struct pmuctl_refusal *refusal)
@@ -67,7 +91,7 @@ static int check_fields(const struct pmuctl_event *event, struct pmuctl_refusal 
 	if (event->flags & ~KNOWN_FLAGS ||
 	    (event->flags & PMUCTL_EVENT_GROUPED && event->flags & LEADER_FLAGS))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_MALFORMED);
-	if ((event->flags & MODE_FLAGS) == MODE_FLAGS)
+	if (!modes_make_sense(event->flags))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_BAD_MODE);
 
 	if (event->flags & PMUCTL_EVENT_FREQUENCY &&
@@ -92,7 +116,7 @@ static int check_modes(const struct pmuctl_event *event,
 		return event->flags & MODE_FLAGS ?
 		       pmuctl_refuse(refusal, PMUCTL_REASON_BAD_MODE) : 0;
 
-	if (event->flags & PMUCTL_EVENT_NO_KERNEL)
+	if (event->flags & PMUCTL_EVENT_NO_KERNEL && !(event->flags & PMUCTL_EVENT_HYPERVISOR))
 		return 0;
 	if (!(rights & PMUCTL_RIGHT_KERNEL))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_KERNEL_DENIED);
@@ -111,7 +135,8 @@ static int check_sampling(const struct pmuctl_event *event,
 
 	if (!event->period)
 		return 0;
-	if (!possible)
+	/* The interrupt would come only back in the host's kernel, and show that. */
+	if (!possible || event->flags & (PMUCTL_EVENT_HYPERVISOR | PMUCTL_EVENT_NO_HOST))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_SAMPLING);
 	if (!(event->flags & PMUCTL_EVENT_FREQUENCY) &&
 	    event->period < encoding->min_period)

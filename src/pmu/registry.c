@@ -53,11 +53,22 @@ static bool events_are_whole(const struct pmuctl_pmu *pmu)
 	return true;
 }
 
+static bool fields_are_whole(const struct pmuctl_pmu *pmu)
+{
+	for (u32 i = 0; i < pmu->nr_fields; i++) {
+		const struct pmuctl_field *field = &pmu->fields[i];
+
+		if (!pmu->fields || !name_fits(field->name) || !field->config == !field->config1)
+			return false;
+	}
+	return true;
+}
+
 static bool is_whole(const struct pmuctl_pmu *pmu)
 {
 	const struct pmuctl_pmu_ops *ops = pmu->ops;
 
-	if (!name_fits(pmu->name) || !events_are_whole(pmu))
+	if (!name_fits(pmu->name) || !events_are_whole(pmu) || !fields_are_whole(pmu))
 		return false;
 	if (pmu->flags & ~(TAKES_UNNAMED_EVENTS | PMUCTL_PMU_INTERRUPTS))
 		return false;

@@ -106,6 +106,20 @@ static void an_unknown_family_has_only_the_lasting_events(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, encode(facts, GENERIC(BRANCH_MISSES)), 0);
 	EXPECT_REFUSED(facts, GENERIC(CACHE_MISSES), NO_EVENT);
 	EXPECT_REFUSED(facts, RAW(0xff03), UNKNOWN_MODEL);
+	KUNIT_EXPECT_EQ(test, encode(facts, RAW(0xff03, .counters = U64_MAX)), 0);
+	KUNIT_EXPECT_EQ(test, encoding.counters, 0x15);
+}
+
+static void guests_can_be_counted_alone(struct kunit *test)
+{
+	struct x86_facts facts = cpus[ZEN4].facts;
+
+	facts.leaf_80000001_ecx |= BIT(2);
+	KUNIT_ASSERT_EQ(test, encode(facts, RAW(0xc0, .flags = PMUCTL_EVENT_NO_HOST)), 0);
+	KUNIT_EXPECT_EQ(test, encoding.config, 0x100005300c0);
+	KUNIT_EXPECT_EQ(test, encoding.flags, PMUCTL_ENCODING_FILTERED);
+	KUNIT_ASSERT_EQ(test, encode(facts, RAW(0xc0, .flags = PMUCTL_EVENT_NO_GUEST)), 0);
+	KUNIT_EXPECT_EQ(test, encoding.flags, 0);
 }
 
 static struct kunit_case cases[] = {
@@ -116,6 +130,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(family_15h_has_constraints),
 	KUNIT_CASE(the_northbridge_is_refused_before_zen),
 	KUNIT_CASE(an_unknown_family_has_only_the_lasting_events),
+	KUNIT_CASE(guests_can_be_counted_alone),
 	{}
 };
 

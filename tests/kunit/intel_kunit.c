@@ -328,6 +328,30 @@ static void errata_bound_the_period(struct kunit *test)
 	}
 }
 
+static void a_mask_of_counters_lifts_only_the_unknown_model(struct kunit *test)
+{
+	const struct x86_facts unknown = cpus[BARTLETT_LAKE].facts;
+
+	EXPECT_REFUSED(unknown, RAW(0x01d1), UNKNOWN_MODEL);
+	KUNIT_EXPECT_EQ(test, encode(unknown, RAW(0x01d1, .counters = 0xf)), 0);
+	EXPECT_REFUSED(unknown, RAW(0x012a, .config1 = 1, .counters = 0xf), BAD_CONFIG);
+	EXPECT_REFUSED(unknown, RAW(BIT_ULL(63) | 0x01d1, .counters = 0xf), BAD_CONFIG);
+	EXPECT_REFUSED(cpus[ICE_LAKE].facts, RAW(0x01cd, .counters = 0xff), NO_EVENT);
+}
+
+static void guests_are_left_out_only_where_none_can_run(struct kunit *test)
+{
+	struct x86_facts facts = cpus[ICE_LAKE].facts;
+
+	KUNIT_ASSERT_EQ(test, encode(facts, RAW(0xc0, .flags = PMUCTL_EVENT_NO_GUEST)), 0);
+	KUNIT_EXPECT_EQ(test, encoding.flags, 0);
+	facts.leaf_1_ecx &= ~BIT(5);
+	KUNIT_ASSERT_EQ(test, encode(facts, RAW(0xc0, .flags = PMUCTL_EVENT_NO_GUEST)), 0);
+	KUNIT_EXPECT_EQ(test, encoding.flags, PMUCTL_ENCODING_FILTERED);
+	KUNIT_ASSERT_EQ(test, encode(facts, RAW(0xc0, .flags = PMUCTL_EVENT_NO_HOST)), 0);
+	KUNIT_EXPECT_EQ(test, encoding.flags, 0);
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(real_cpus_have_their_counters),
 	KUNIT_CASE(each_version_has_its_registers),
@@ -339,6 +363,8 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(off_core_events_carry_a_question),
 	KUNIT_CASE(fields_are_those_that_the_cpu_has),
 	KUNIT_CASE(errata_bound_the_period),
+	KUNIT_CASE(a_mask_of_counters_lifts_only_the_unknown_model),
+	KUNIT_CASE(guests_are_left_out_only_where_none_can_run),
 	{}
 };
 

@@ -109,6 +109,33 @@ static void modes_set_the_filter_bits(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, encoding_of(&has_all, 0, PMUCTL_EVENT_NO_USER).config, 0x48000011);
 }
 
+static void what_runs_at_el2_decides_the_filter(struct kunit *test)
+{
+	enum {
+		K = PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_HYPERVISOR,
+		H = PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL | PMUCTL_EVENT_HYPERVISOR,
+		HOST = PMUCTL_EVENT_NO_GUEST, GUEST = PMUCTL_EVENT_NO_HOST,
+	};
+	/* The filter's top byte, or 0xff if it cannot be done. */
+	static const u32 rows[][3] = {
+		{ PMUV3_EL2_HYPERVISOR, K, 0x40 }, { PMUV3_EL2_HYPERVISOR, H, 0xc8 },
+		{ PMUV3_EL2_HYPERVISOR, K | HOST, 0xff }, { PMUV3_EL2_KERNEL, K, 0x48 },
+		{ PMUV3_EL2_KERNEL, H, 0xff }, { PMUV3_EL2_KERNEL, K | HOST, 0xc8 },
+		{ PMUV3_EL2_KERNEL, K | GUEST, 0x40 }, { PMUV3_EL2_KERNEL, HOST, 0xff },
+		{ PMUV3_EL2_ABSENT, H, 0xff }, { PMUV3_EL2_ABSENT, GUEST, 0xff },
+		{ PMUV3_EL2_ABSENT, HOST, 0x08 },
+	};
+
+	for (int i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct pmuv3_model model = has_all;
+		struct pmuctl_encoding got;
+
+		model.el2 = rows[i][0];
+		got = encoding_of(&model, 0, rows[i][1]);
+		KUNIT_EXPECT_EQ_MSG(test, got.flags ? got.config >> 24 : 0xff, rows[i][2], "%d", i);
+	}
+}
+
 static void mixed_cores_offer_what_all_of_them_have(struct kunit *test)
 {
 	const struct pmuv3_model little = { { BIT(0x08), 0 }, 0x3ff, 4 };
@@ -148,6 +175,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_raw_event_sets_only_its_number),
 	KUNIT_CASE(only_cycles_may_use_the_cycle_counter),
 	KUNIT_CASE(modes_set_the_filter_bits),
+	KUNIT_CASE(what_runs_at_el2_decides_the_filter),
 	KUNIT_CASE(mixed_cores_offer_what_all_of_them_have),
 	KUNIT_CASE(a_late_core_must_have_all_that_is_offered),
 	{}

@@ -121,6 +121,21 @@ static void a_wider_scope_has_no_interrupt_and_says_when_it_wraps(struct kunit *
 	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
 }
 
+static void a_field_is_in_one_word(struct kunit *test)
+{
+	struct pmuctl_field field = { "event", 0xff };
+	struct pmuctl_pmu pmu = valid("fake");
+
+	pmu.fields = &field;
+	pmu.nr_fields = 1;
+	KUNIT_EXPECT_EQ(test, try_register(&pmu), 0);
+	field.config1 = 1;
+	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
+	field.config = 0;
+	field.config1 = 0;
+	KUNIT_EXPECT_EQ(test, try_register(&pmu), -EINVAL);
+}
+
 static void a_cpu_has_one_pmu_for_unnamed_events(struct kunit *test)
 {
 	EXPECT_REFUSED(flags |= PMUCTL_PMU_SOFTWARE, EBUSY);
@@ -131,6 +146,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_name_is_taken_until_it_is_given_up),
 	KUNIT_CASE(a_description_must_be_whole),
 	KUNIT_CASE(a_wider_scope_has_no_interrupt_and_says_when_it_wraps),
+	KUNIT_CASE(a_field_is_in_one_word),
 	KUNIT_CASE(a_cpu_has_one_pmu_for_unnamed_events),
 	{}
 };

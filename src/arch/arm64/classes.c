@@ -132,6 +132,7 @@ void pmuctl_classes_publish(void)
 		if (class->state != PMUV3_CLASS_PROBED)
 			continue;
 		pmuctl_pmuv3_describe(&class->model, &class->pmu);
+		pmuctl_pmuv3_add_names(&class->model, &class->names, &class->pmu);
 		class->state = PMUV3_CLASS_PUBLISHED;
 		schedule_work(&class->registration);
 	}

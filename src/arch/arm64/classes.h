@@ -16,6 +16,7 @@ struct pmuv3_class {
 	char name[PMUCTL_NAME_SIZE];
 	struct cpumask cpus;
 	struct pmuv3_model model;
+	struct pmuv3_names names;
 	enum {
 		PMUV3_CLASS_UNSEEN,	/* none of its CPUs has been online */
 		PMUV3_CLASS_PROBED,	/* each further CPU narrows the model */

@@ -11,9 +11,38 @@
 #define EVENT(name)		ARMV8_PMUV3_PERFCTR_##name
 #define READS(cache, result)	PMUCTL_CACHE_CONFIG(cache, LOAD, result)
 
-/* PMCEID describes these many events from 0, and as many from the second base. */
-#define NR_COMMON	0x40
 #define SECOND_BASE	0x4000
+
+/* SW_INCR and CHAIN are left out: neither counts by itself. */
+static const char *const first_names[PMUV3_NR_COMMON] = {
+	[0x01] = "l1i_cache_refill", "l1i_tlb_refill", "l1d_cache_refill", "l1d_cache",
+	"l1d_tlb_refill", "ld_retired", "st_retired", "inst_retired", "exc_taken", "exc_return",
+	"cid_write_retired", "pc_write_retired", "br_immed_retired", "br_return_retired",
+	"unaligned_ldst_retired",
+	[0x10] = "br_mis_pred", "cpu_cycles", "br_pred", "mem_access", "l1i_cache",
+	"l1d_cache_wb", "l2d_cache", "l2d_cache_refill", "l2d_cache_wb", "bus_access",
+	"memory_error", "inst_spec", "ttbr_write_retired", "bus_cycles",
+	[0x1f] = "l1d_cache_allocate",
+	[0x20] = "l2d_cache_allocate", "br_retired", "br_mis_pred_retired", "stall_frontend",
+	"stall_backend", "l1d_tlb", "l1i_tlb", "l2i_cache", "l2i_cache_refill",
+	"l3d_cache_allocate", "l3d_cache_refill", "l3d_cache", "l3d_cache_wb", "l2d_tlb_refill",
+	"l2i_tlb_refill", "l2d_tlb",
+	[0x30] = "l2i_tlb", "remote_access", "ll_cache", "ll_cache_miss", "dtlb_walk",
+	"itlb_walk", "ll_cache_rd", "ll_cache_miss_rd", "remote_access_rd", "l1d_cache_lmiss_rd",
+	"op_retired", "op_spec", "stall", "stall_slot_backend", "stall_slot_frontend",
+	"stall_slot",
+};
+
+static const char *const second_names[PMUV3_NR_COMMON] = {
+	[0x00] = "sample_pop", "sample_feed", "sample_filtrate", "sample_collision", "cnt_cycles",
+	"stall_backend_mem", "l1i_cache_lmiss",
+	[0x09] = "l2d_cache_lmiss_rd", "l2i_cache_lmiss", "l3d_cache_lmiss_rd", "trb_wrap",
+	[0x0e] = "trb_trig",
+	[0x10] = "trcextout0", "trcextout1", "trcextout2", "trcextout3",
+	[0x18] = "cti_trigout4", "cti_trigout5", "cti_trigout6", "cti_trigout7",
+	[0x20] = "ldst_align_lat", "ld_align_lat", "st_align_lat",
+	[0x24] = "mem_access_checked", "mem_access_checked_rd", "mem_access_checked_wr",
+};
 
 /* The first row that matches, and whose event the CPU has, is taken. */
 static const struct {
@@ -55,7 +84,7 @@ static bool is_known_to_be_missing(const struct pmuv3_model *model, u16 number)
 	u16 offset = number & ~SECOND_BASE;
 	unsigned int bit = offset % 32 + (number & SECOND_BASE ? 32 : 0);
 
-	return offset < NR_COMMON && !(model->pmceid[offset / 32] & BIT_ULL(bit));
+	return offset < PMUV3_NR_COMMON && !(model->pmceid[offset / 32] & BIT_ULL(bit));
 }
 
 static u64 counters_for(const struct pmuv3_model *model, u16 number)
@@ -77,11 +106,36 @@ static int find_generic(const struct pmuv3_model *model, const struct pmuctl_eve
 	return -ENOENT;
 }
 
-/* Kernel mode is EL1 and EL2, wherever our kernel and its guests' run. */
-static u32 mode_filter(u32 flags)
+static bool counts_el2(const struct pmuv3_model *model, u32 flags)
 {
+	if (model->el2 == PMUV3_EL2_KERNEL)
+		return !(flags & (PMUCTL_EVENT_NO_KERNEL | PMUCTL_EVENT_NO_HOST));
+	return flags & PMUCTL_EVENT_HYPERVISOR ||
+	       !(flags & (PMUCTL_EVENT_NO_KERNEL | PMUCTL_EVENT_NO_HYPERVISOR));
+}
+
+/* If our kernel is at EL2, only those of its guests are at EL1. */
+static u32 mode_filter(const struct pmuv3_model *model, u32 flags)
+{
+	bool no_el1 = flags & PMUCTL_EVENT_NO_KERNEL ||
+		      (model->el2 == PMUV3_EL2_KERNEL && flags & PMUCTL_EVENT_NO_GUEST);
+
 	return (flags & PMUCTL_EVENT_NO_USER ? ARMV8_PMU_EXCLUDE_EL0 : 0) |
-	       (flags & PMUCTL_EVENT_NO_KERNEL ? ARMV8_PMU_EXCLUDE_EL1 : ARMV8_PMU_INCLUDE_EL2);
+	       (no_el1 ? ARMV8_PMU_EXCLUDE_EL1 : 0) |
+	       (counts_el2(model, flags) ? ARMV8_PMU_INCLUDE_EL2 : 0);
+}
+
+/* Where host and guest share a level, only KVM can tell them apart, and only for perf. */
+static bool can_filter(const struct pmuv3_model *model, u32 flags)
+{
+	switch (model->el2) {
+	case PMUV3_EL2_HYPERVISOR:
+		return !(flags & (PMUCTL_EVENT_NO_GUEST | PMUCTL_EVENT_NO_HOST));
+	case PMUV3_EL2_KERNEL:
+		return flags & PMUCTL_EVENT_NO_USER && !(flags & PMUCTL_EVENT_HYPERVISOR);
+	default:
+		return !(flags & (PMUCTL_EVENT_HYPERVISOR | PMUCTL_EVENT_NO_HOST));
+	}
 }
 
 enum pmuctl_reason pmuctl_pmuv3_encode(const struct pmuv3_model *model,
@@ -100,11 +154,29 @@ enum pmuctl_reason pmuctl_pmuv3_encode(const struct pmuv3_model *model,
 	if (number < 0 || !counters_for(model, number))
 		return PMUCTL_REASON_NO_EVENT;
 
-	encoding->config = number | mode_filter(event->flags);
+	encoding->config = number | mode_filter(model, event->flags);
+	encoding->flags = can_filter(model, event->flags) ? PMUCTL_ENCODING_FILTERED : 0;
 	encoding->counters = counters_for(model, number);
 	return PMUCTL_REASON_NONE;
 }
 EXPORT_SYMBOL_IF_KUNIT(pmuctl_pmuv3_encode);
+
+void pmuctl_pmuv3_add_names(const struct pmuv3_model *model, struct pmuv3_names *names,
+			    struct pmuctl_pmu *pmu)
+{
+	for (unsigned int i = 0; i < 2 * PMUV3_NR_COMMON; i++) {
+		u16 offset = i % PMUV3_NR_COMMON, base = i == offset ? 0 : SECOND_BASE;
+		const char *name = (base ? second_names : first_names)[offset];
+
+		if (name && counters_for(model, base + offset))
+			names->events[pmu->nr_events++] =
+				(struct pmuctl_named_event){ name, NULL, base + offset, 1, 1 };
+	}
+	names->field = (struct pmuctl_field){ "event", model->last_event };
+	pmu->events = names->events;
+	pmu->fields = &names->field;
+	pmu->nr_fields = 1;
+}
 
 void pmuctl_pmuv3_intersect(struct pmuv3_model *model, const struct pmuv3_model *other)
 {

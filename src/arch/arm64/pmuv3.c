@@ -7,6 +7,7 @@
 #include <linux/perf/arm_pmuv3.h>
 
 #include <asm/irq_regs.h>
+#include <asm/virt.h>
 
 #include "arch/arm64/pmuv3.h"
 
@@ -15,6 +16,14 @@
 
 /* What the types should be. */
 static DEFINE_PER_CPU(u32 [PMUV3_CYCLE_COUNTER + 1], selected_types);
+
+static enum pmuv3_el2 probe_el2(void)
+{
+	if (is_kernel_in_hyp_mode())
+		return PMUV3_EL2_KERNEL;
+	return read_sysreg(id_aa64pfr0_el1) & ID_AA64PFR0_EL1_EL2_MASK ?
+	       PMUV3_EL2_HYPERVISOR : PMUV3_EL2_ABSENT;
+}
 
 bool pmuctl_pmuv3_probe(struct pmuv3_model *model)
 {
@@ -28,6 +37,7 @@ bool pmuctl_pmuv3_probe(struct pmuv3_model *model)
 		.last_event = version >= ID_AA64DFR0_EL1_PMUVer_V3P1 ? 0xffff : 0x3ff,
 		.nr_counters = FIELD_GET(ARMV8_PMU_PMCR_N, read_pmcr()),
 		.long_counters = is_pmuv3p5(version),
+		.el2 = probe_el2(),
 	};
 	return true;
 }

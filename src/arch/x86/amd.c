@@ -8,11 +8,13 @@
 
 #include "arch/x86/events.h"
 
+#define LEAF_80000001_ECX_SVM	BIT(2)
 #define LEAF_80000001_ECX_CORE	BIT(23)
 #define LEAF_80000022_EAX_V2	BIT(0)
 #define LEAF_80000022_EBX_NR	GENMASK(3, 0)
 
 #define SELECT_HIGH_EVENT	GENMASK_ULL(35, 32)
+#define SELECT_GUEST_ONLY	BIT_ULL(40)
 
 /* Flops come too fast for one counter: an odd one, set to merge, extends it. */
 #define EVENT_FLOPS		0x003
@@ -31,6 +33,11 @@ static const struct x86_layout core_layout = { 0xc0010200, 0xc0010201, 0, 2 };
 static const struct x86_layout v2_layout = {
 	0xc0010200, 0xc0010201, 0, 2,
 	.control = 0xc0000301, .status = 0xc0000300, .acknowledge = 0xc0000302,
+};
+
+static const struct pmuctl_field fields[] = {
+	{ "event", X86_SELECT_EVENT | SELECT_HIGH_EVENT }, { "umask", X86_SELECT_UMASK },
+	X86_COMMON_FIELDS, {}
 };
 
 /* Every family has had these. */
@@ -141,20 +148,33 @@ static bool is_lasting(u64 code)
 static void constrain(const struct x86_model *model, u64 code, struct pmuctl_encoding *encoding)
 {
 	u32 event = FIELD_GET(SELECT_HIGH_EVENT, code) << 8 | FIELD_GET(X86_SELECT_EVENT, code);
-	const struct amd_core *core = model->amd;
+	/* A family that we do not know is a later one. */
+	const struct amd_core *core = model->amd ?: &any_zen;
 
 	encoding->counters = model->counters;
-	if (core && core->counters_by_unit) {
+	if (core->counters_by_unit) {
 		u8 of_unit = core->counters_by_unit[event >> 4 & 0xf];
 
 		encoding->counters &= pmuctl_x86_find_counters(core->constraints, event, 0,
 							       of_unit);
 	}
 
-	if (core && core->has_pairs && event == EVENT_FLOPS) {
+	if (core->has_pairs && event == EVENT_FLOPS) {
 		encoding->counters &= EVEN_COUNTERS & (model->counters >> 1);
 		encoding->flags |= PMUCTL_ENCODING_PAIRED;
 		encoding->config1 = SELECT_MERGE;
+	}
+}
+
+/* The bit for the host would stop the counter whenever KVM has virtualization off. */
+static void keep_to_guests(const struct x86_model *model, const struct pmuctl_event *event,
+			   struct pmuctl_encoding *encoding)
+{
+	/* The bit came with family 10h, as the longer numbers did. */
+	if (model->runs_guests && model->select_fields & SELECT_HIGH_EVENT &&
+	    event->flags & PMUCTL_EVENT_NO_HOST && !(event->flags & PMUCTL_EVENT_HYPERVISOR)) {
+		encoding->config |= SELECT_GUEST_ONLY;
+		encoding->flags |= PMUCTL_ENCODING_FILTERED;
 	}
 }
 
@@ -170,13 +190,14 @@ static enum pmuctl_reason encode(const struct x86_model *model, const struct pmu
 		return PMUCTL_REASON_BAD_CONFIG;
 	if (!raw && !code)
 		return PMUCTL_REASON_NO_EVENT;
-	if (!model->amd && !is_lasting(code))
+	if (!model->amd && !event->counters && !is_lasting(code))
 		return PMUCTL_REASON_UNKNOWN_MODEL;
 
 	constrain(model, code, encoding);
 	if (!encoding->counters)
 		return PMUCTL_REASON_NO_EVENT;
-	pmuctl_x86_begin_encoding(event, code, encoding);
+	pmuctl_x86_begin_encoding(model, event, code, encoding);
+	keep_to_guests(model, event, encoding);
 	return PMUCTL_REASON_NONE;
 }
 
@@ -187,6 +208,8 @@ bool pmuctl_amd_decode(const struct x86_facts *facts, struct x86_model *model)
 	memset(model, 0, sizeof(*model));
 	model->name = "cpu";
 	model->encode = encode;
+	model->fields = fields;
+	model->runs_guests = facts->leaf_80000001_ecx & LEAF_80000001_ECX_SVM;
 	model->amd = find_core(family, x86_model(facts->signature));
 	model->layout = &legacy_layout;
 	/* LVTPC does not mask itself, but for some hypervisors' mistake. */

@@ -7,6 +7,7 @@
 #include "arch/arch.h"
 #include "arch/x86/claim.h"
 #include "arch/x86/counters.h"
+#include "arch/x86/events.h"
 #include "arch/x86/rapl.h"
 #include "arch/x86/registers.h"
 #include "pmu/perf.h"
@@ -84,6 +85,7 @@ static void describe(struct x86_class *class, const struct x86_model *model)
 		.general_width	= model->general_width,
 		.fixed_width	= model->fixed_width,
 	};
+	pmuctl_x86_add_names(model, &class->names, &class->pmu);
 }
 
 static void classify_cpu(unsigned int cpu)

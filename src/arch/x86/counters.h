@@ -10,6 +10,7 @@ struct x86_class {
 	struct pmuctl_pmu pmu;
 	struct x86_model model;
 	struct cpumask cpus;
+	struct x86_names names;
 	bool leased;			/* while it is claimed */
 };
 

@@ -36,6 +36,10 @@ struct x86_constraint {
 #define EVENT(event, counters)		EVENTS(event, event, counters)
 #define UMASK(event, umask, counters)	{ (event) << 8 | (umask), (event) << 8 | (umask), counters }
 
+/* By perf's names. The event's number and the unit mask differ by vendor. */
+#define X86_COMMON_FIELDS \
+	{ "edge", X86_SELECT_EDGE }, { "inv", X86_SELECT_INVERT }, { "cmask", X86_SELECT_CMASK }
+
 /* Both take NULL for an empty list. The first returns 0 if it finds nothing. */
 u64 pmuctl_x86_find_code(const struct x86_mapping *list, const struct pmuctl_event *event);
 u32 pmuctl_x86_find_counters(const struct x86_constraint *list, u32 event, u8 umask,
@@ -44,7 +48,10 @@ u32 pmuctl_x86_find_counters(const struct x86_constraint *list, u32 event, u8 um
 /* A raw event's select, without the bits that are the driver's to set. */
 u64 pmuctl_x86_raw_code(const struct pmuctl_event *event);
 /* Makes the encoding's config the value of a select that is counting. */
-void pmuctl_x86_begin_encoding(const struct pmuctl_event *event, u64 code,
-			       struct pmuctl_encoding *encoding);
+void pmuctl_x86_begin_encoding(const struct x86_model *model, const struct pmuctl_event *event,
+			       u64 code, struct pmuctl_encoding *encoding);
+/* Gives a PMU those of perf's names for events and fields that its model has. */
+void pmuctl_x86_add_names(const struct x86_model *model, struct x86_names *names,
+			  struct pmuctl_pmu *pmu);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "arch/x86/intel_cores.h"
 
+#define LEAF_1_ECX_VMX		BIT(5)
 #define LEAF_7_EBX_TSX		(BIT(4) | BIT(11))
 #define LEAF_7_EDX_ALWAYS_ABORT	BIT(11)
 #define LEAF_7_EDX_FORCE_ABORT	BIT(13)
@@ -46,6 +47,13 @@ static const struct x86_layout v1_layout = { 0x186, 0xc1, 0, 1 };
 static const struct x86_layout narrow_layout = { 0x186, 0xc1, 0x309, 1, GLOBAL_REGISTERS };
 static const struct x86_layout wide_layout = { 0x186, 0x4c1, 0x309, 1, GLOBAL_REGISTERS };
 static const struct x86_layout v6_layout = { 0x1901, 0x1900, 0x1980, 4, GLOBAL_REGISTERS };
+
+static const struct pmuctl_field fields[] = {
+	{ "event", X86_SELECT_EVENT }, { "umask", X86_SELECT_UMASK | SELECT_UMASK2 },
+	X86_COMMON_FIELDS, { "pc", SELECT_PIN }, { "any", SELECT_ANY_THREAD },
+	{ "in_tx", SELECT_IN_TX }, { "in_tx_cp", SELECT_CHECKPOINTED }, { "eq", SELECT_EQUAL },
+	{ "offcore_rsp", .config1 = U64_MAX }, {}
+};
 
 /* In the order of CPUID's bits. The later ones were a model's own before they had a bit. */
 static const u16 architectural_codes[] = {
@@ -146,7 +154,7 @@ static enum pmuctl_reason check_code(const struct x86_model *model,
 		return PMUCTL_REASON_BAD_CONFIG;
 	if (!is_present && bit >= 0 && bit < NR_ORIGINAL_EVENTS)
 		return PMUCTL_REASON_NO_EVENT;
-	if (!is_present && !model->intel && code & X86_SELECT_EVENT)
+	if (!is_present && !model->intel && !event->counters && code & X86_SELECT_EVENT)
 		return PMUCTL_REASON_UNKNOWN_MODEL;
 	if (is_offcore(model, code) ? !question || question & ~model->intel->offcore.fields :
 				      question)
@@ -200,7 +208,7 @@ static enum pmuctl_reason encode(const struct x86_model *model, const struct pmu
 		return PMUCTL_REASON_NO_EVENT;
 	if (code & (SELECT_ANY_THREAD | SELECT_PIN))
 		encoding->flags |= PMUCTL_ENCODING_SHARED;
-	pmuctl_x86_begin_encoding(event, code, encoding);
+	pmuctl_x86_begin_encoding(model, event, code, encoding);
 	limit_period(model, code, encoding);
 	return PMUCTL_REASON_NONE;
 }
@@ -307,6 +315,8 @@ bool pmuctl_intel_decode(const struct x86_facts *facts, struct x86_model *model)
 	memset(model, 0, sizeof(*model));
 	model->name = decode_name(facts);
 	model->encode = encode;
+	model->fields = fields;
+	model->runs_guests = facts->leaf_1_ecx & LEAF_1_ECX_VMX;
 	model->masks_lvtpc = true;
 	model->events = decode_events(facts);
 	model->select_fields = decode_fields(facts, version);

@@ -69,6 +69,8 @@ struct x86_model {
 	u8 general_width;
 	u8 fixed_width;
 	u64 select_fields;		/* that an event may set */
+	const struct pmuctl_field *fields;	/* all of the vendor's; an empty one ends them */
+	bool runs_guests;
 	bool masks_lvtpc;
 	enum x86_unmask unmask;
 
@@ -81,6 +83,12 @@ struct x86_model {
 
 	/* AMD */
 	bool is_assumed;		/* nothing in CPUID tells of the legacy counters */
+};
+
+/* What users can ask for by name. */
+struct x86_names {
+	struct pmuctl_named_event events[12];
+	struct pmuctl_field fields[12];
 };
 
 static inline u64 x86_usable_counters(const struct x86_model *model)

@@ -62,6 +62,7 @@ static const struct product products[] = {
 static const struct product other_intel = { .domains = CLIENT };
 static const struct product amd = { .domains = BIT(PACKAGE) };
 
+static const struct pmuctl_field field = { "event", GENMASK_ULL(7, 0) };
 static struct pmuctl_named_event events[NR_DOMAINS];
 static u32 msrs[NR_DOMAINS];		/* 0 where the machine has none */
 
@@ -100,6 +101,8 @@ static struct pmuctl_pmu rapl_pmu = {
 	.cpus		= cpu_possible_mask,
 	.scope		= PMUCTL_SCOPE_PACKAGE,
 	.events		= events,
+	.fields		= &field,
+	.nr_fields	= 1,
 	.value_width	= WIDTH,
 };
 
