@@ -23,7 +23,7 @@ test_a_count_that_someone_stops_is_spoiled() {
 }
 
 test_list_has_only_what_the_cpu_has() {
-	expect_status 0 pmuctl list
+	expect_status 0 pmuctl list --no-desc hw hwcache
 	expect_text '^ +cycles OR cpu-cycles' out
 	expect "$(grep -c branch out)" -eq 0
 	expect "$(count perf branch-misses -- true)" = '<not supported>'

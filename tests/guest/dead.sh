@@ -21,7 +21,7 @@ test_its_events_are_not_supported_from_the_first_run() {
 	done
 	expect_status 0 pmuctl info
 	expect_text 'state +this machine offers counters that do not count' out
-	expect "$(pmuctl list | grep -vc Software)" -eq 0
+	expect "$(pmuctl list --no-desc | grep -vc Software)" -eq 0
 	start_afresh 0
 }
 

@@ -47,7 +47,7 @@ test_no_pmu_is_named_as_the_cause() {
 	expect_error 125 'no hardware PMU.*cpu-clock' pmuctl record -e cycles -- true
 	expect_status 0 pmuctl info
 	expect_text 'no hardware PMU' out
-	expect_status 0 pmuctl list
+	expect_status 0 pmuctl list --no-desc
 	expect "$(grep -c Software out)" -eq 5
 	expect "$(wc -l <out)" -eq 5
 }

@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "measure/device.h"
 #include "measure/refusal.h"
+#include "measure/resolve.h"
 #include "util/memory.h"
 #include "util/options.h"
 #include "util/text.h"
@@ -52,7 +53,26 @@ static void print_state(const struct pmuctl_pmu_info *pmu)
 	putchar('\n');
 }
 
-static void print_pmu(const struct pmuctl_pmu_info *pmu, const struct cpus *cpus)
+static void print_terms(const struct pmuctl_machine *machine, uint32_t id)
+{
+	pmuctl_for_each_known(pmu, machine) {
+		if (pmu->id != id || !pmu->fields.nr)
+			continue;
+		fputs("  terms     ", stdout);
+		for (size_t i = 0; i < pmu->fields.nr; i++) {
+			int width = __builtin_popcountll(pmuctl_field_most(&pmu->fields.all[i]));
+
+			fputs(i ? ", " : "", stdout);
+			text_print(stdout, pmu->fields.all[i].name, "");
+			if (width > 1)
+				printf(" (%d bits)", width);
+		}
+		putchar('\n');
+	}
+}
+
+static void print_pmu(const struct pmuctl_machine *machine, const struct pmuctl_pmu_info *pmu,
+		      const struct cpus *cpus)
 {
 	static const char *const scopes[] = {
 		"CPU", "core", "cluster", "die", "package", "system",
@@ -78,6 +98,7 @@ static void print_pmu(const struct pmuctl_pmu_info *pmu, const struct cpus *cpus
 	if (pmu->scope != PMUCTL_SCOPE_CPU)
 		printf("  scope     one count for each %s\n",
 		       pmu->scope < ARRAY_SIZE(scopes) ? scopes[pmu->scope] : "group of CPUs");
+	print_terms(machine, pmu->id);
 	if (*pmu->method) {
 		fputs("  held by   ", stdout);
 		text_print(stdout, pmu->method, "");
@@ -101,7 +122,7 @@ int info_main(int argc, char **argv)
 	if (!device_has_core_pmu(&device))
 		puts("missing     counters: " NO_PMU_CAUSE "; use the software events");
 	while (device_next_pmu(&device, &pmu, &cpus))
-		print_pmu(&pmu, &cpus);
+		print_pmu(&resolve_catalog(&device)->machine, &pmu, &cpus);
 	pmuctl_close(device.monitor);
 	return EXIT_SUCCESS;
 }

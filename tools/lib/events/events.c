@@ -1,122 +1,183 @@
 // SPDX-License-Identifier: MIT
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "events/advice.h"
+#include "events/catalog.h"
+#include "events/failure.h"
 #include "internal.h"
 #include "libpmuctl/events.h"
 
-#define MAX_EVENTS 64
-
 struct pmuctl_events {
-	struct pmuctl_event events[MAX_EVENTS];
-	char names[MAX_EVENTS][64];
-	uint32_t nr;
-	char error[256];
-};
-
-/* By type, then by config. */
-static const char *const names[2][6] = {
-	{ "cycles", "instructions", "cache-references", "cache-misses", "branches",
-	  "branch-misses" },
-	{ "cpu-clock", "task-clock", "page-faults", "context-switches", "cpu-migrations", "" },
+	struct pmuctl_catalog catalog;
+	struct pmuctl_specs asked;
+	struct pmuctl_specs unprivileged;	/* the same, with ":u" where they need it */
+	bool shows_unprivileged;		/* the only field that configuring changes */
 };
 
 int pmuctl_events_new(struct pmuctl_events **events)
 {
 	*events = calloc(1, sizeof(**events));
-	return *events ? 0 : -ENOMEM;
+	return *events ? 0 : pmuctl_fail_for_memory();
 }
 
 void pmuctl_events_free(struct pmuctl_events *events)
 {
+	if (!events)
+		return;
+	pmuctl_catalog_free(&events->catalog);
+	pmuctl_specs_truncate(&events->asked, 0);
+	pmuctl_specs_truncate(&events->unprivileged, 0);
 	free(events);
 }
 
-static int parse(const char *text, struct pmuctl_event *event)
+/* Without the module there are no PMUs, which is what the error will then be about. */
+static int know_machine(struct pmuctl_machine *machine, struct pmuctl_monitor *monitor)
 {
-	size_t length = strcspn(text, ":");
-	char *end;
+	struct pmuctl_monitor *own = NULL;
+	int err;
 
-	*event = (struct pmuctl_event){};
-	if (!strcmp(text + length, ":u"))
-		event->flags = PMUCTL_EVENT_NO_KERNEL;
-	else if (!strcmp(text + length, ":k"))
-		event->flags = PMUCTL_EVENT_NO_USER;
-	else if (text[length] || !length)
-		return -EINVAL;
-	for (event->type = 0; event->type < 2; event->type++) {
-		for (event->config = 0; event->config < 6; event->config++) {
-			const char *name = names[event->type][event->config];
+	if (machine->nr || (!monitor && pmuctl_open(&own)))
+		return 0;
+	err = pmuctl_machine_read(machine, monitor ? monitor : own);
+	pmuctl_close(own);
+	return err;
+}
 
-			if (strlen(name) == length && !strncasecmp(name, text, length))
-				return 0;
-		}
-	}
-	event->type = PMUCTL_TYPE_RAW;
-	event->config = strtoull(text + 1, &end, 16);
-	return *text == 'r' && length > 1 && end == text + length ? 0 : -ENOENT;
+int pmuctl_events_load(struct pmuctl_events *events, struct pmuctl_monitor *monitor,
+		       const char *path)
+{
+	struct pmuctl_catalog *catalog = &events->catalog;
+
+	return know_machine(&catalog->machine, monitor) ?:
+	       pmuctl_db_load(&catalog->db, &catalog->machine, path);
+}
+
+static int add_unprivileged(struct pmuctl_specs *list, const struct pmuctl_spec *asked)
+{
+	struct pmuctl_spec *spec = pmuctl_grow(list->specs, list->nr, sizeof(*spec));
+	int err;
+
+	if (!spec)
+		return pmuctl_fail_for_memory();
+	list->specs = spec;
+	spec += list->nr++;
+	err = pmuctl_spec_copy(spec, asked);
+	if (err || spec->asked & PMUCTL_ASKS_MODES ||
+	    !pmuctl_event_has_modes(&spec->event, spec->is_shared))
+		return err;
+	pmuctl_spec_ask(spec, PMUCTL_ASKS_USER);
+	return pmuctl_spec_show(spec, "u");
 }
 
 int pmuctl_events_add(struct pmuctl_events *events, struct pmuctl_monitor *monitor,
 		      const char *text)
 {
-	uint32_t nr = events->nr;
+	size_t first = events->asked.nr;
+	int err = pmuctl_parse(&events->asked, text);
 
-	do {
-		int length, err;
+	for (size_t i = first; !err && i < events->asked.nr; i++) {
+		struct pmuctl_spec *spec = &events->asked.specs[i];
 
-		if (nr == MAX_EVENTS)
-			return -ERANGE;
-		text += strspn(text, " ");
-		length = (int)strcspn(text, ",");
-		snprintf(events->names[nr], sizeof(events->names[nr]), "%.*s", length, text);
-		err = parse(events->names[nr], &events->events[nr]);
-		if (err) {
-			snprintf(events->error, sizeof(events->error),
-				 "unknown event '%.*s'; see 'pmuctl list'", length, text);
-			return err;
-		}
-		nr++;
-		text += length;
-	} while (*text++);
-	events->nr = nr;
-	return 0;
+		if (spec->text)
+			err = know_machine(&events->catalog.machine, monitor) ?:
+			      pmuctl_resolve(&events->catalog, spec);
+		err = err ?: add_unprivileged(&events->unprivileged, spec);
+	}
+	if (err) {
+		pmuctl_specs_truncate(&events->asked, first);
+		pmuctl_specs_truncate(&events->unprivileged, first);
+	}
+	return err;
 }
 
 const char *pmuctl_events_error(const struct pmuctl_events *events)
 {
-	return events->error;
+	return pmuctl_failure();
 }
 
 uint32_t pmuctl_events_count(const struct pmuctl_events *events)
 {
-	return events->nr;
+	return events->asked.nr;
 }
 
 const char *pmuctl_events_name(const struct pmuctl_events *events, uint32_t index)
 {
-	return index < events->nr ? events->names[index] : NULL;
+	if (index >= events->asked.nr)
+		return NULL;
+	if (__atomic_load_n(&events->shows_unprivileged, __ATOMIC_RELAXED))
+		return events->unprivileged.specs[index].name;
+	return events->asked.specs[index].name;
+}
+
+double pmuctl_events_scale(const struct pmuctl_events *events, uint32_t index, const char **unit)
+{
+	bool is_scaled = index < events->asked.nr && events->asked.specs[index].scale > 0;
+
+	*unit = is_scaled ? events->asked.specs[index].unit : "";
+	return is_scaled ? events->asked.specs[index].scale : 1;
+}
+
+int pmuctl_events_get(const struct pmuctl_events *events, uint32_t index,
+		      struct pmuctl_event *event, uint32_t size)
+{
+	const char *bytes;
+
+	if (index >= events->asked.nr)
+		return pmuctl_fail(ERANGE, "there is no event %u; count from 0", index);
+	bytes = (const char *)&events->asked.specs[index].event;
+	for (size_t i = size; i < sizeof(*event); i++) {
+		if (bytes[i])
+			return pmuctl_fail(E2BIG, "the event does not fit; build with a newer <pmuctl.h>");
+	}
+	memset(event, 0, size);
+	memcpy(event, bytes, MIN(size, sizeof(*event)));
+	return 0;
+}
+
+static int explain(const struct pmuctl_specs *list, const struct pmuctl_refusal *refusal, int err)
+{
+	const char *cause = pmuctl_reason_text(refusal->reason);
+	const struct pmuctl_spec *spec;
+
+	if (!refusal->reason)
+		return pmuctl_fail(-err, "cannot configure the events: %s; check the request",
+				   strerror(-err));
+	if (refusal->index == PMUCTL_NO_INDEX)
+		return pmuctl_fail(-err, "%s; see 'pmuctl info'", cause);
+	spec = &list->specs[refusal->index];
+	return pmuctl_fail(-err, "%.256s: %s; %s", spec->name, cause,
+			   pmuctl_event_advice(refusal->reason, &spec->event) ?:
+			   err == -ENOENT ? "see 'pmuctl list'" : "see 'pmuctl info'");
 }
 
 int pmuctl_events_configure(struct pmuctl_events *events, struct pmuctl_monitor *monitor,
 			    struct pmuctl_config *config)
 {
-	struct pmuctl_event copy[MAX_EVENTS];
+	bool is_privileged = monitor->rights & PMUCTL_RIGHT_KERNEL;
+	const struct pmuctl_specs *list = is_privileged ? &events->asked : &events->unprivileged;
+	const struct pmuctl_refusal *refusal = &config->refusal;
+	struct pmuctl_event *array = calloc(list->nr + 1, sizeof(*array));
 	int err;
 
-	memcpy(copy, events->events, sizeof(copy));
-	for (uint32_t i = 0; !(monitor->rights & PMUCTL_RIGHT_KERNEL) && i < events->nr; i++) {
-		if (!copy[i].flags && copy[i].type != PMUCTL_TYPE_SOFTWARE)
-			copy[i].flags = PMUCTL_EVENT_NO_KERNEL;
-	}
-	config->events = (uintptr_t)copy;
-	config->nr_events = events->nr;
-	config->event_size = sizeof(*copy);
-	err = pmuctl_configure(monitor, config);
+	if (!array)
+		return pmuctl_fail_for_memory();
+	for (size_t i = 0; i < list->nr; i++)
+		array[i] = list->specs[i].event;
+	config->events = (uintptr_t)array;
+	config->nr_events = list->nr;
+	config->event_size = sizeof(*array);
+	config->refusal = (struct pmuctl_refusal){ .index = PMUCTL_NO_INDEX };
+	do {
+		err = pmuctl_configure(monitor, config);
+	} while (err && refusal->index != PMUCTL_NO_INDEX && list->specs[refusal->index].is_weak &&
+		 pmuctl_break_group(array, list->nr, refusal));
 	config->events = 0;
+	free(array);
+
 	if (err)
-		snprintf(events->error, sizeof(events->error), "%s",
-			 pmuctl_reason_text(config->refusal.reason));
-	return err;
+		return explain(list, refusal, err);
+	__atomic_store_n(&events->shows_unprivileged, !is_privileged, __ATOMIC_RELAXED);
+	return 0;
 }

@@ -1,184 +1,90 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "events/failure.h"
+#include "events/generic.h"
 #include "events/list.h"
-#include "events/names.h"
-#include "events/terms.h"
 #include "util/memory.h"
 
-static bool take(const char **at, char wanted)
-{
-	*at += strspn(*at, BLANKS);
-	if (**at != wanted)
-		return false;
-	++*at;
-	return true;
-}
-
-static char *take_word(const char **at)
-{
-	const char *word = *at + strspn(*at, BLANKS);
-	int length = (int)strcspn(word, BLANKS ",:{}/");
-
-	*at = word + length;
-	return format_string("%.*s", length, word);
-}
-
-static void show_modifiers(struct event_label *label, const char *modifiers)
-{
-	char *name = format_string("%s%s%s", label->name, label->needs_colon ? ":" : "", modifiers);
-
-	free(label->name);
-	label->name = name;
-	label->needs_colon = false;
-}
-
-/* Modes add up, as they do in perf: ":u" in a group with ":k" is both. */
-static void add_modifiers(struct event_list *list, size_t index, const char *modifiers)
-{
-	struct pmuctl_event *event = &list->events[index];
-	struct event_label *label = &list->labels[index];
-
-	if (strpbrk(modifiers, "uk") && !label->has_modes) {
-		event->flags |= MODE_FLAGS;
-		label->has_modes = true;
-	}
-	if (strchr(modifiers, 'u'))
-		event->flags &= ~PMUCTL_EVENT_NO_USER;
-	if (strchr(modifiers, 'k'))
-		event->flags &= ~PMUCTL_EVENT_NO_KERNEL;
-	if (!label->has_own_name)
-		show_modifiers(label, modifiers);
-}
-
-/* They apply to the events from first on. After a slash, they need no colon. */
-static char *parse_modifiers(struct event_list *list, size_t first, const char **at)
-{
-	bool follow_slash = (*at)[-1] == '/' && isalpha((unsigned char)**at);
-	char *modifiers, *problem = NULL;
-
-	if (!follow_slash && !take(at, ':'))
-		return NULL;
-	modifiers = take_word(at);
-	if (!*modifiers || modifiers[strspn(modifiers, "ukDe")])
-		problem = format_string("unsupported modifier ':%s' on %s; use u, k, D, e or none",
-					modifiers, list->labels[first].name);
-	for (size_t i = first; !problem && i < list->nr; i++)
-		add_modifiers(list, i, modifiers);
-	if (strchr(modifiers, 'D'))
-		list->events[first].flags |= PMUCTL_EVENT_PINNED;
-	if (strchr(modifiers, 'e'))
-		list->events[first].flags |= PMUCTL_EVENT_EXCLUSIVE;
-	free(modifiers);
-	return problem;
-}
-
-static char *without_blanks(const char *from, const char *to)
-{
-	char *text = allocate(to - from + 1, 1), *end = text;
-
-	for (; from < to; from++) {
-		if (!strchr(BLANKS, *from))
-			*end++ = *from;
-	}
-	return text;
-}
-
-/* The word before the slash is an event's name, or else a PMU's. */
-static char *parse_slashes(struct pmuctl_event *event, struct event_label *label,
-			   const char *start, const char **at)
-{
-	char *problem;
-
-	if (!event_name_find(label->name, event))
-		label->pmu = copy_string(label->name);
-	problem = terms_parse(event, label, at);
-	if (problem)
-		return problem;
-	if (!take(at, '/') || (label->pmu && (!*label->pmu || !label->event)))
-		return format_string("'%.*s' is not of the form PMU/EVENT/ or EVENT/TERMS/; see 'pmuctl list'",
-				     (int)(*at - start), start);
-
-	if (!label->has_own_name) {
-		free(label->name);
-		label->name = without_blanks(start, *at);
-		label->needs_colon = false;
-	}
-	return NULL;
-}
-
-static char *parse_name(struct pmuctl_event *event, struct event_label *label, const char **at)
-{
-	const char *start = *at;
-
-	label->name = take_word(at);
-	label->needs_colon = true;
-	if (take(at, '/'))
-		return parse_slashes(event, label, start, at);
-	if (!*label->name)
-		return format_string("an event's name is missing; see 'pmuctl list'");
-	if (!event_name_find(label->name, event))
-		return format_string("unknown event '%s'; see 'pmuctl list'", label->name);
-	return NULL;
-}
-
-static size_t append(struct event_list *list, struct pmuctl_event event, struct event_label label)
+static void append(struct event_list *list, struct pmuctl_event event, struct event_label label)
 {
 	list->events = grow(list->events, list->nr, sizeof(*list->events));
 	list->labels = grow(list->labels, list->nr, sizeof(*list->labels));
 	list->events[list->nr] = event;
-	list->labels[list->nr] = label;
-	return list->nr++;
+	list->labels[list->nr++] = label;
 }
 
-static char *parse_event(struct event_list *list, const char **at, uint32_t flags)
+static struct pmuctl_spec *copy_spec(const struct pmuctl_spec *spec)
 {
-	size_t index = append(list, (struct pmuctl_event){ .flags = flags },
-			      (struct event_label){});
-	char *problem;
+	struct pmuctl_spec *copy = allocate(1, sizeof(*copy));
 
-	problem = parse_name(&list->events[index], &list->labels[index], at);
-	return problem ? problem : parse_modifiers(list, index, at);
+	return check_memory(pmuctl_spec_copy(copy, spec) ? NULL : copy);
 }
 
-static char *parse_group(struct event_list *list, const char **at)
+static void drop_pending(struct event_label *label)
 {
-	size_t first = list->nr;
+	if (label->pending)
+		pmuctl_spec_free(label->pending);
+	free(label->pending);
+	label->pending = NULL;
+}
 
-	do {
-		char *problem = parse_event(list, at, list->nr > first ? PMUCTL_EVENT_GROUPED : 0);
+static void describe(struct event_label *label, const struct pmuctl_spec *spec)
+{
+	free(label->name);
+	label->name = copy_string(spec->name);
+	label->has_own_name = spec->has_own_name;
+	label->needs_colon = spec->needs_colon;
+	label->has_modes = spec->asked & PMUCTL_ASKS_MODES;
+	label->is_weak = spec->is_weak;
+	label->is_shared = spec->is_shared;
+	label->scale = spec->scale;
+	memcpy(label->unit, spec->unit, sizeof(label->unit));
+}
 
-		if (problem)
-			return problem;
-	} while (take(at, ','));
+static void add_spec(struct event_list *list, const struct pmuctl_spec *spec)
+{
+	struct event_label label = {};
+	struct pmuctl_event ignored;
+	char head[PMUCTL_WORD_SIZE];
 
-	if (!take(at, '}'))
-		return format_string("the group of %s is not closed; end it with '}'",
-				     list->labels[first].name);
-	for (size_t i = first; list->nr > first + 1 && i < list->nr; i++) {
-		if (list->events[i].flags & GROUP_FLAGS)
-			return format_string("%s: only a whole group can be pinned or exclusive; put D or e after it, as in {a,b}:D",
-					     list->labels[i].name);
+	describe(&label, spec);
+	if (spec->text) {
+		label.pending = copy_spec(spec);
+		pmuctl_word_copy(head, spec->text, spec->head);
+		if (spec->has_slashes && !pmuctl_generic_find(head, &ignored))
+			label.pmu = copy_string(head);
 	}
-	return parse_modifiers(list, first, at);
+	append(list, spec->event, label);
 }
 
 char *event_list_parse(struct event_list *list, const char *text)
 {
-	const char *at = text;
+	struct pmuctl_specs parsed = {};
 
-	do {
-		char *problem = take(&at, '{') ? parse_group(list, &at) : parse_event(list, &at, 0);
+	if (pmuctl_parse(&parsed, text))
+		return copy_string(pmuctl_failure());
+	for (size_t i = 0; i < parsed.nr; i++)
+		add_spec(list, &parsed.specs[i]);
+	pmuctl_specs_truncate(&parsed, 0);
+	return NULL;
+}
 
-		if (problem)
-			return problem;
-	} while (take(&at, ','));
+char *event_list_resolve(struct event_list *list, struct pmuctl_catalog *catalog)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		struct pmuctl_spec *spec = list->labels[i].pending;
 
-	if (*at)
-		return format_string("unexpected '%s' in '%s'; put commas between events",
-				     at, text);
+		if (!spec)
+			continue;
+		spec->event = list->events[i];
+		if (pmuctl_resolve(catalog, spec))
+			return copy_string(pmuctl_failure());
+		list->events[i] = spec->event;
+		describe(&list->labels[i], spec);
+		drop_pending(&list->labels[i]);
+	}
 	return NULL;
 }
 
@@ -197,7 +103,7 @@ void event_list_add_copy(struct event_list *list, const struct event_list *from,
 	label.name = copy_string(label.name);
 	label.cgroup = copy_string(label.cgroup);
 	label.pmu = copy_string(label.pmu);
-	label.event = copy_string(label.event);
+	label.pending = label.pending ? copy_spec(label.pending) : NULL;
 	append(list, from->events[index], label);
 }
 
@@ -220,17 +126,17 @@ char *event_list_describe(const struct event_list *list, size_t index)
 void event_list_default_to_user(struct event_list *list)
 {
 	for (size_t i = 0; i < list->nr; i++) {
-		const struct pmuctl_event *event = &list->events[i];
 		struct event_label *label = &list->labels[i];
+		char *name = label->name;
 
-		/* The count of a software event has no modes, and needs no right. */
-		if (label->has_modes || label->is_shared ||
-		    (event->type == PMUCTL_TYPE_SOFTWARE && !event->period))
+		if (label->has_modes || !pmuctl_event_has_modes(&list->events[i], label->is_shared))
 			continue;
-		add_modifiers(list, i, "u");
+		list->events[i].flags |= PMUCTL_EVENT_NO_KERNEL;
 		/* The user did not ask for this, so even a chosen name shows it. */
-		if (label->has_own_name)
-			show_modifiers(label, "u");
+		label->name = format_string("%s%su", name, label->needs_colon ? ":" : "");
+		label->needs_colon = false;
+		label->has_modes = true;
+		free(name);
 	}
 }
 
@@ -240,7 +146,7 @@ void event_list_free(struct event_list *list)
 		free(list->labels[i].name);
 		free(list->labels[i].cgroup);
 		free(list->labels[i].pmu);
-		free(list->labels[i].event);
+		drop_pending(&list->labels[i]);
 	}
 	free(list->labels);
 	free(list->events);

@@ -6,24 +6,24 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include <pmuctl.h>
+#include "events/catalog.h"
 
-#define BLANKS " \t\r\n"
+#define BLANKS PMUCTL_BLANKS
 
-#define MODE_FLAGS (PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
-/* These are about a whole group, and stand on its first event. */
-#define GROUP_FLAGS (PMUCTL_EVENT_PINNED | PMUCTL_EVENT_EXCLUSIVE)
+/* Events that differ in these count different parts of a run. */
+#define MODE_FLAGS ((PMUCTL_MODE_FLAGS | PMUCTL_GUEST_FLAGS) & ~PMUCTL_EVENT_NO_HYPERVISOR)
+#define GROUP_FLAGS PMUCTL_GROUP_FLAGS
 
 struct event_label {
 	char *name;		/* as it was typed, with its modifiers */
 	bool has_own_name;	/* by the term name=, which then is all of it */
 	bool needs_colon;	/* before another modifier */
 	bool has_modes;
+	bool is_weak;		/* its group may be broken up */
 	char *cgroup;		/* its name, or NULL */
+	char *pmu;		/* the word before its slashes, unless that is a generic event */
+	struct pmuctl_spec *pending;	/* until it is resolved, if it needs the machine */
 
-	/* For PMU/EVENT/, which only the module can resolve; else NULL */
-	char *pmu;
-	char *event;
 	bool is_shared;		/* it counts a package or the like, whatever the target */
 	/* For one that is in a unit of its own; else 0 and empty */
 	double scale;
@@ -44,6 +44,8 @@ struct event_list {
 char *event_list_parse(struct event_list *list, const char *text);
 /* The same, but a mistake ends the program. */
 void event_list_add(struct event_list *list, const char *text);
+/* Completes the events that are pending. Returns NULL, or a message to free. */
+char *event_list_resolve(struct event_list *list, struct pmuctl_catalog *catalog);
 void event_list_add_copy(struct event_list *list, const struct event_list *from, size_t index);
 /* The index of the first event of its group. */
 size_t event_list_leader(const struct event_list *list, size_t index);

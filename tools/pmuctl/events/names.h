@@ -9,14 +9,9 @@
 #include <pmuctl.h>
 
 struct event_name {
-	char name[32];
-	const char *alias;	/* or NULL */
-	uint32_t type;
-	uint64_t config;
+	char name[PMUCTL_NAME_SIZE];
 };
 
-/* Goes through them all: index counts from 0 until this returns false. */
-bool event_name_at(unsigned int index, struct event_name *event);
 /* Sets the type and config: by name or alias in any letter case, or as rNNNN. */
 bool event_name_find(const char *name, struct pmuctl_event *found);
 /* The reverse, with rNNNN for what has no name. */

@@ -26,7 +26,8 @@ static bool is_misplaced(const struct event_list *list, const struct pmuctl_refu
 
 static bool are_alike(const struct pmuctl_event *a, const struct pmuctl_event *b)
 {
-	return a->type == b->type && a->pmu == b->pmu && a->config == b->config;
+	return a->type == b->type && a->pmu == b->pmu && a->config == b->config &&
+	       a->config1 == b->config1 && a->counters == b->counters;
 }
 
 /* Its copies go with it, or each cgroup would cost a try. Fails if no other would be left. */
@@ -71,6 +72,12 @@ static bool work_around(struct event_list *list, struct configuration *how)
 			how->absence = refusal_absence(refusal->reason);
 		return true;
 	}
+	if (list->labels[refusal->index].is_weak &&
+	    pmuctl_break_group(list->events, list->nr, refusal)) {
+		notice("breaking up the weak group of %s, as its events cannot count together",
+		       list->labels[refusal->index].name);
+		return true;
+	}
 	/* perf does the same, in silence. */
 	if (refusal->reason == PMUCTL_REASON_SHORT_PERIOD && event->type != PMUCTL_TYPE_SOFTWARE) {
 		event->period = refusal->detail;
@@ -102,9 +109,10 @@ static char *explain(const struct session *session, const struct pmuctl_refusal 
 	label = &session->events.labels[refusal->index];
 	if (is_misplaced(&session->events, refusal))
 		return format_string("%s: %s does not take this event, or serves none of the chosen CPUs; see 'pmuctl info'",
-				     label->name, label->pmu);
-	return refusal_explain(refusal, refusal->reason == PMUCTL_REASON_BAD_CGROUP ?
-					label->cgroup : label->name);
+				     label->name, label->pmu ? label->pmu : "its PMU");
+	if (refusal->reason == PMUCTL_REASON_BAD_CGROUP)
+		return refusal_explain(refusal, label->cgroup);
+	return refusal_explain_event(refusal, label->name, &session->events.events[refusal->index]);
 }
 
 static void give_up(struct session *session, const struct pmuctl_refusal *refusal,

@@ -64,26 +64,8 @@ bool device_next_pmu(const struct device *device, struct pmuctl_pmu_info *pmu,
 	return !err;
 }
 
-bool device_get_event(const struct device *device, uint32_t pmu, uint32_t index,
-		      struct pmuctl_event_info *event)
+enum pmuctl_reason device_check_event(const struct device *device, struct pmuctl_event event)
 {
-	int err;
-
-	*event = (struct pmuctl_event_info){ sizeof(*event), pmu, index };
-	err = pmuctl_get_event(device->monitor, event);
-	if (err != -ENOENT)
-		device_expect(err, "list a PMU's events");
-	return !err;
-}
-
-enum pmuctl_reason device_check_event(const struct device *device, uint32_t type,
-				      uint64_t config)
-{
-	struct pmuctl_event event = {
-		.type = type,
-		.config = config,
-		.flags = type == PMUCTL_TYPE_SOFTWARE ? 0 : PMUCTL_EVENT_NO_KERNEL,
-	};
 	struct pmuctl_config request = {
 		.size = sizeof(request),
 		.flags = PMUCTL_CONFIG_CHECK,
@@ -92,8 +74,11 @@ enum pmuctl_reason device_check_event(const struct device *device, uint32_t type
 		.event_size = sizeof(event),
 		.target = PMUCTL_TARGET_TASKS,
 	};
-	int err = pmuctl_configure(device->monitor, &request);
+	int err;
 
+	if (event.type != PMUCTL_TYPE_SOFTWARE)
+		event.flags |= PMUCTL_EVENT_NO_KERNEL;
+	err = pmuctl_configure(device->monitor, &request);
 	if (!request.refusal.reason)
 		device_expect(err, "check an event");
 	return request.refusal.reason;
@@ -102,5 +87,6 @@ enum pmuctl_reason device_check_event(const struct device *device, uint32_t type
 bool device_has_core_pmu(const struct device *device)
 {
 	/* Every core PMU takes raw events, whatever it makes of this one. */
-	return device_check_event(device, PMUCTL_TYPE_RAW, 0) != PMUCTL_REASON_NO_PMU;
+	return device_check_event(device, (struct pmuctl_event){ PMUCTL_TYPE_RAW }) !=
+	       PMUCTL_REASON_NO_PMU;
 }

@@ -20,14 +20,10 @@ void device_open(struct device *device);
 /* Start with a pmu that is zero, but for its options. cpus may be NULL. */
 bool device_next_pmu(const struct device *device, struct pmuctl_pmu_info *pmu,
 		     struct cpus *cpus);
-/* Start with index 0. */
-bool device_get_event(const struct device *device, uint32_t pmu, uint32_t index,
-		      struct pmuctl_event_info *event);
 /* Whether there is one, even if it does not count. */
 bool device_has_core_pmu(const struct device *device);
 /* Returns why the event cannot be counted in user mode, if there is a reason. */
-enum pmuctl_reason device_check_event(const struct device *device, uint32_t type,
-				      uint64_t config);
+enum pmuctl_reason device_check_event(const struct device *device, struct pmuctl_event event);
 /* For calls that have no reason to fail. */
 void device_expect(int result, const char *action);
 

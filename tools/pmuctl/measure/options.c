@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "measure/options.h"
+#include "measure/resolve.h"
 #include "util/message.h"
 
 static uint32_t parse_rotation(const char *text)
@@ -25,6 +26,9 @@ void session_add_option(struct session *session, int letter, const char *value)
 		break;
 	case 'G':
 		cgroups_assign(&session->cgroups, &session->events, value);
+		break;
+	case OPTION_EVENT_DB:
+		resolve_add_event_db(value);
 		break;
 	case OPTION_ROTATE:
 		session->rotation_us = parse_rotation(value);

@@ -38,29 +38,24 @@ static char *explain_watchdog(int error)
 			     cause, strerror(error));
 }
 
-static char *next_step(const struct pmuctl_refusal *refusal)
+static char *next_step(const struct pmuctl_refusal *refusal, const struct pmuctl_event *event)
 {
 	static const char *const fixed[] = {
-		[PMUCTL_REASON_BAD_CONFIG] = "check the number in the CPU's manual",
-		[PMUCTL_REASON_BAD_MODE] = "leave out the modifier",
 		[PMUCTL_REASON_NO_SAMPLING] = "use 'pmuctl stat', or sample cpu-clock",
-		[PMUCTL_REASON_MIXED_GROUP] = "split it",
-		[PMUCTL_REASON_LARGE_GROUP] = "split it; 'pmuctl info' shows the counters",
 		[PMUCTL_REASON_NO_MEMORY] = "free some, or use smaller rings or fewer events",
-		[PMUCTL_REASON_KERNEL_DENIED] = "use :u, or " AS_ROOT,
 		[PMUCTL_REASON_CPUS_DENIED] = "name a command or a process, or " AS_ROOT,
 		[PMUCTL_REASON_TASK_DENIED] = "choose one of your own, or " AS_ROOT,
-		[PMUCTL_REASON_LOCKDOWN] = "use :u",
 		[PMUCTL_REASON_NO_TASK] = "check its number with ps",
 		[PMUCTL_REASON_NO_HOOK] = "use a kernel with tracepoints and kprobes",
 		[PMUCTL_REASON_BUSY_TASK] = "end another measurement of it, or " AS_ROOT,
-		[PMUCTL_REASON_UNKNOWN_MODEL] = "use the events of 'pmuctl list', or perf",
-		[PMUCTL_REASON_SHARED_DENIED] = AS_ROOT,
 		[PMUCTL_REASON_BAD_CGROUP] = "check that it still exists",
 		[PMUCTL_REASON_NOT_BY_CGROUP] = "give it an empty name in -G, or a run of its own",
 	};
+	const char *advice = pmuctl_event_advice(refusal->reason, event);
 	unsigned long long detail = refusal->detail;
 
+	if (advice)
+		return copy_string(advice);
 	switch (refusal->reason) {
 	case PMUCTL_REASON_EVENT_LIMIT:
 	case PMUCTL_REASON_TASK_LIMIT:
@@ -74,6 +69,8 @@ static char *next_step(const struct pmuctl_refusal *refusal)
 	case PMUCTL_REASON_BAD_ROTATION:
 		return format_string("the nearest that will do is --rotate %.10g",
 				     (double)detail / 1000);
+	case PMUCTL_REASON_BAD_INTERVAL:
+		return format_string("the nearest that will do is -I %.10g", (double)detail / 1e6);
 	case PMUCTL_REASON_BAD_RING:
 		return format_string("use -m %llu or less", detail);
 	case PMUCTL_REASON_SMALL_RING:
@@ -101,7 +98,8 @@ const char *refusal_absence(uint32_t reason)
 	return reason == PMUCTL_REASON_NOT_COUNTING ? pmuctl_reason_text(reason) : NULL;
 }
 
-char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject)
+char *refusal_explain_event(const struct pmuctl_refusal *refusal, const char *subject,
+			    const struct pmuctl_event *event)
 {
 	int32_t holder = (int32_t)refusal->detail;
 	char *step, *line;
@@ -129,12 +127,17 @@ char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject)
 	case PMUCTL_REASON_NO_EVENT:
 		return format_string("%s is not supported by this CPU; see 'pmuctl list'", subject);
 	default:
-		step = next_step(refusal);
+		step = next_step(refusal, event);
 		line = format_string("%s%s%s; %s", subject ? subject : "", subject ? ": " : "",
 				     pmuctl_reason_text(refusal->reason), step);
 		free(step);
 		return line;
 	}
+}
+
+char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject)
+{
+	return refusal_explain_event(refusal, subject, &(struct pmuctl_event){});
 }
 
 void notice_incomplete(bool whole_cpus)

@@ -6,9 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <pmuctl.h>
+#include "events/advice.h"
 
-#define AS_ROOT "run as root or with CAP_PERFMON"
+#define AS_ROOT PMUCTL_AS_ROOT
 #define EVICTED_MESSAGE \
 	"other pinned or exclusive events had the counters; pin fewer, or leave out :D to take turns"
 #define SPOILED_MESSAGE \
@@ -19,6 +19,9 @@
  * the refusal's index points at.
  */
 char *refusal_explain(const struct pmuctl_refusal *refusal, const char *subject);
+/* The same, with advice that suits how the event was written. */
+char *refusal_explain_event(const struct pmuctl_refusal *refusal, const char *subject,
+			    const struct pmuctl_event *event);
 /* For PERF_BUSY, with the pids up to the first 0. */
 char *refusal_explain_holders(const int32_t *holders, size_t room);
 /* The cause, if the reason means that no hardware event will count; else NULL. */

@@ -1,57 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdio.h>
-#include <string.h>
-
-#include "events/names.h"
+#include "events/failure.h"
 #include "measure/resolve.h"
-#include "util/memory.h"
+#include "util/words.h"
 
-static char *find_pmu(const struct device *device, struct pmuctl_event *event,
-		      struct event_label *label)
+static struct words unread_paths;
+
+void resolve_add_event_db(const char *path)
 {
-	struct pmuctl_pmu_info pmu = { .options = PMUCTL_PMU_INFO_BRIEF };
-
-	while (device_next_pmu(device, &pmu, NULL)) {
-		if (!strcasecmp(pmu.name, label->pmu)) {
-			event->pmu = pmu.id;
-			label->is_shared = pmu.scope != PMUCTL_SCOPE_CPU;
-			return NULL;
-		}
-	}
-	return format_string("%s is not supported: this machine has no PMU '%s'; see 'pmuctl info'", label->name,
-	     label->pmu);
+	words_add(&unread_paths, path);
 }
 
-static char *resolve(const struct device *device, struct pmuctl_event *event,
-		    struct event_label *label)
+struct pmuctl_catalog *resolve_catalog(const struct device *device)
 {
-	struct pmuctl_event_info own;
+	static struct pmuctl_catalog catalog;
+	int err = catalog.machine.nr ? 0 : pmuctl_machine_read(&catalog.machine, device->monitor);
 
-	for (uint32_t i = 0; device_get_event(device, event->pmu, i, &own); i++) {
-		if (strcasecmp(own.name, label->event) != 0)
-			continue;
-		event->type = own.type;
-		event->config = own.config;
-		snprintf(label->unit, sizeof(label->unit), "%s", own.unit);
-		if (*own.unit || own.scale_numerator != own.scale_denominator)
-			label->scale = (double)own.scale_numerator / (double)own.scale_denominator;
-		return NULL;
-	}
-	if (!event_name_find(label->event, event))
-		return format_string("the PMU %s has no event '%s'; see 'pmuctl list'", label->pmu, label->event);
-	return NULL;
+	for (size_t i = 0; !err && i < unread_paths.nr; i++)
+		err = pmuctl_db_load(&catalog.db, &catalog.machine, unread_paths.words[i]);
+	if (err)
+		fail("%s", pmuctl_failure());
+	words_free(&unread_paths);
+	return &catalog;
 }
 
+/* Generic events alone cost no call to the module. */
 static char *resolve_all(const struct device *device, struct event_list *list)
 {
-	char *problem = NULL;
+	bool needs_catalog = unread_paths.nr;
 
-	for (size_t i = 0; !problem && i < list->nr; i++) {
-		if (list->labels[i].pmu)
-			problem = find_pmu(device, &list->events[i], &list->labels[i]) ?:
-				  resolve(device, &list->events[i], &list->labels[i]);
-	}
-	return problem;
+	for (size_t i = 0; i < list->nr; i++)
+		needs_catalog |= !!list->labels[i].pending;
+	return needs_catalog ? event_list_resolve(list, resolve_catalog(device)) : NULL;
 }
 
 void resolve_pmu_events(const struct device *device, struct event_list *list)

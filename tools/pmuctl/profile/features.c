@@ -94,6 +94,17 @@ static void put_command_line(FILE *out, char **words)
 		put_string(out, words[i]);
 }
 
+struct perf_event_attr features_event_attr(const struct description *description, size_t index)
+{
+	const struct pmuctl_event *event = &description->events->events[index];
+	struct perf_event_attr attr = description->attrs[index];
+
+	attr.config1 = event->config1;
+	attr.exclude_hv |= !!(event->flags & PMUCTL_EVENT_NO_HYPERVISOR);
+	attr.exclude_guest = !!(event->flags & PMUCTL_EVENT_NO_GUEST);
+	return attr;
+}
+
 static void put_events(FILE *out, const struct description *description)
 {
 	const struct event_list *list = description->events;
@@ -101,7 +112,9 @@ static void put_events(FILE *out, const struct description *description)
 	put_u32(out, list->nr);
 	put_u32(out, sizeof(struct perf_event_attr));
 	for (size_t i = 0; i < list->nr; i++) {
-		fwrite(&description->attrs[i], sizeof(struct perf_event_attr), 1, out);
+		struct perf_event_attr attr = features_event_attr(description, i);
+
+		fwrite(&attr, sizeof(attr), 1, out);
 		put_u32(out, 1);
 		put_own_string(out, features_event_name(list, i));
 		put_u64(out, i + 1);

@@ -28,6 +28,8 @@ struct features {
 
 /* As readers are to show it. The format has no other place for a cgroup. To free. */
 char *features_event_name(const struct event_list *list, size_t index);
+/* An event's attributes, with all that says what it counts. */
+struct perf_event_attr features_event_attr(const struct description *description, size_t index);
 /* builds may be NULL. offset is where in the file the bytes will be. */
 void features_make(struct features *features, const struct description *description,
 		   const struct pool *builds, uint64_t offset);

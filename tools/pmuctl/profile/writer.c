@@ -122,7 +122,6 @@ static int open_file(struct writer *writer)
 /* Each event has one id: its index + 1, as in the module's records. */
 static void add_attrs(struct writer *writer)
 {
-	const struct perf_event_attr *attrs = writer->description->attrs;
 	size_t nr = writer->description->events->nr;
 	uint64_t ids = writer->end;
 
@@ -134,8 +133,9 @@ static void add_attrs(struct writer *writer)
 	writer->header.attrs.size = nr * writer->header.attr_size;
 	for (size_t i = 0; i < nr; i++) {
 		struct file_section section = { ids + i * sizeof(uint64_t), sizeof(uint64_t) };
+		struct perf_event_attr attr = features_event_attr(writer->description, i);
 
-		writer_add_bytes(writer, &attrs[i], sizeof(*attrs));
+		writer_add_bytes(writer, &attr, sizeof(attr));
 		writer_add_bytes(writer, &section, sizeof(section));
 	}
 }
