@@ -3,6 +3,9 @@
 # Two kinds of core, and two packages. Even CPUs are the big ones.
 # guest: --machine intel-hybrid --cpus 4 --packages 2
 
+# shellcheck source=tests/guest/figures.sh
+. "$HERE/figures.sh"
+
 test_each_kind_of_core_is_a_pmu() {
 	expect "$(pmuctl info | grep -A1 ^cpu_ | xargs)" = 'cpu_core CPUs 0,2 -- cpu_atom CPUs 1,3'
 }
@@ -19,6 +22,16 @@ test_a_generic_event_sums_both_kinds() {
 			"${pair#*=}e6" 1000
 		expect "$(column 5 "${pair%=*}" 1000001.csv)" = 100.00
 	done
+}
+
+# A big core has 4 slots in a cycle, and a small one 5.
+test_top_down_is_for_each_kind_of_core() {
+	pmuctl stat -j -o counts -M topdown,ipc -- \
+		sh -c 'taskset -c 0 loop 1000000; taskset -c 1 loop 1000000'
+	expect_metrics 0.01 ipc=1 cpu_core/frontend_bound/=10 cpu_core/backend_bound/=37.5 \
+		cpu_core/retiring/=31.25 cpu_core/bad_speculation/=21.25 \
+		cpu_atom/frontend_bound/=10 cpu_atom/backend_bound/=30 cpu_atom/retiring/=25 \
+		cpu_atom/bad_speculation/=35
 }
 
 test_a_software_event_keeps_to_the_cores_of_its_group() {

@@ -6,6 +6,7 @@
 #include <libpmuctl/self.h>
 
 #include "events/names.h"
+#include "events/nearest.h"
 #include "metrics/metrics.h"
 #include "metrics/plan.h"
 #include "util/memory.h"
@@ -43,9 +44,27 @@ bool metrics_want_list(const struct metric_options *options)
 	return wanted;
 }
 
+static void offer_all(struct pmuctl_nearest *nearest, const struct words *names)
+{
+	for (size_t i = 0; i < names->nr; i++)
+		pmuctl_nearest_offer(nearest, names->words[i]);
+}
+
 static char *explain_unknown(const struct catalog *catalog, const char *name)
 {
-	return format_string("unknown metric '%s'; " SEE_LIST, name);
+	struct pmuctl_nearest nearest = { name };
+
+	for (size_t i = 0; i < catalog->nr; i++) {
+		const struct metric *metric = &catalog->metrics[i];
+
+		if (metric_is_part(metric))
+			continue;
+		pmuctl_nearest_offer(&nearest, metric->name);
+		offer_all(&nearest, &metric->aliases);
+		offer_all(&nearest, &metric->groups);
+	}
+	return format_string("unknown metric '%s'; %s", name,
+			     pmuctl_nearest_advice(&nearest, SEE_LIST));
 }
 
 /* Takes over the reason. */
