@@ -83,3 +83,11 @@ test_lockdown_forbids_samples_of_the_kernel() {
 	expect_error 125 'lockdown' pmuctl record -- true
 	expect_status 0 pmuctl record -e cycles:u -- true
 }
+
+test_info_tells_who_may_read_directly() {
+	open_the_device
+	expect_status 0 pmuctl info
+	expect_text '^reads .*with no system call' out
+	expect_status 0 as_nobody pmuctl info
+	expect_text '^reads .*by system call' out
+}

@@ -20,6 +20,10 @@ static void print_module(const struct pmuctl_info *info)
 	printf("access      %s\n", info->rights & PMUCTL_RIGHT_KERNEL ?
 	       "user and kernel mode, any task, whole CPUs" :
 	       "user mode of your own tasks; more needs root or CAP_PERFMON");
+	if (info->features & PMUCTL_FEATURE_DIRECT)
+		printf("reads       %s\n", info->rights & PMUCTL_RIGHT_DIRECT ?
+		       "a thread may read its own counters with no system call" :
+		       "by system call; direct ones need CAP_PERFMON, or the parameter direct_reads");
 	printf("limits      %u events, %u tasks, %u pages a ring, %u samples a second on a CPU\n",
 	       info->max_events, info->max_tasks, info->max_ring_pages, info->max_sample_rate);
 	if (!(info->features & PMUCTL_FEATURE_TASKS))
