@@ -90,7 +90,8 @@ expect_instructions() {
 }
 
 test_every_spelling_counts_the_same() {
-	for event in "$PMU/event=$CODE/u" "$VENDOR:u" "$(echo "$VENDOR" | tr :A-Z .a-z):uH"; do
+	for event in "$PMU/event=$CODE/u" "$VENDOR:u" "$VENDOR:u=1:k=0" \
+		"$(echo "$VENDOR" | tr :A-Z .a-z):uH"; do
 		expect_instructions "$event"
 	done
 }

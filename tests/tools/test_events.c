@@ -120,7 +120,7 @@ static void what_only_perf_can_do_says_so(void **state)
 		{ "cycles:pp", "precise sampling" }, { "cpu/event=0xc0/uP", "precise sampling" },
 		{ "a.b:ppp", "precise sampling" }, { "cycles/branch_type=any/", "branch records" },
 		{ "cpu/event=0xcd,ldlat=3/", "precise sampling" },
-		{ "mem-loads", "precise sampling" },
+		{ "mem-loads", "precise sampling" }, { "cpu/event=0x3c,in_tx/", "transactions" },
 		{ "uncore_imc_0/cas_count_read/", "uncore" }, { "amd_l3/event=4/", "uncore" },
 		{ "UNC_M_CAS_COUNT.RD", "uncore" }, { "sched:sched_switch", "tracepoints" },
 		{ "cycles:I", "idle" }, { "{cycles,cs}:S", "each sample" },

@@ -128,9 +128,11 @@ static void make_mistakes(const char *cpu)
 		{ "uops_isued.any", "did you mean 'uops_issued.any'?" },
 		{ "UOPS_ISSUED:ANNY", "did you mean 'uops_issued.any'?" },
 		{ "cycle_activity", "missing unit mask; did you mean 'cycle_activity." },
-		{ "uops_issued:any:c=256", "attribute value" }, { "uops_issued:any:mh", "G and H" },
+		{ "uops_issued:any:c=256", "attribute value" }, { "uops_issued:any:mh", "G or H" },
 		{ "uops_isued.any/inv/", "did you mean 'uops_issued.any'?" },
 		{ "uops_issued:any:pp", "precise sampling" },
+		{ "mem_trans_retired.load_latency_gt_512", "precise sampling" },
+		{ "uops_issued:any:k=0", "no mode left" },
 		{ "l2_lines_in:e", "could be a modifier or a unit mask" },
 	};
 
@@ -146,6 +148,32 @@ static void mistakes_in_vendor_events_are_named(void **state)
 {
 	in_child("hsw", INTEL, make_mistakes);
 }
+
+static void compare_modes(const char *cpu)
+{
+	static const char *const cases[][2] = {
+		{ "u=1", "u" }, { "u=1:k=0", "u" }, { "u:c=1", "u" }, { "k=1", "k" },
+		{ "u=1:k=1", "uk" }, { "c=1", "GH" }, { "g", "G" }, { "u=1:G", "uG" },
+	};
+	const char *event = strcmp(cpu, "icx") ? "RETIRED_INSTRUCTIONS" : "INST_RETIRED:ANY_P";
+	struct pmuctl_specs list = {};
+	char text[PMUCTL_WORD_SIZE];
+
+	for (size_t i = 0; i < PMUCTL_NR(cases); i++) {
+		snprintf(text, sizeof(text), "%s:%s,cycles:%s", event, cases[i][0], cases[i][1]);
+		REQUIRE(text, !read_events(&catalog, text, &list));
+		REQUIRE(text, list.specs[0].event.flags == list.specs[1].event.flags);
+		pmuctl_specs_truncate(&list, 0);
+	}
+	snprintf(text, sizeof(text), "%s:g=1", event);
+	REQUIRE(text, read_events(&catalog, text, &list) && strstr(pmuctl_failure(), "G or H"));
+}
+
+static void modes_in_libpfms_spelling_are_those_of_modifiers(void **state)
+{
+	in_child("icx", INTEL, compare_modes);
+	in_child("amd64_fam19h_zen4", AMD, compare_modes);
+}
 #endif
 
 int main(void)
@@ -154,6 +182,7 @@ int main(void)
 		cmocka_unit_test(vendor_events_have_the_encodings_of_libpfm),
 #ifdef __x86_64__
 		cmocka_unit_test(mistakes_in_vendor_events_are_named),
+		cmocka_unit_test(modes_in_libpfms_spelling_are_those_of_modifiers),
 #endif
 	};
 

@@ -16,7 +16,7 @@
 #define MODIFIERS	"uUkKhHgGdDeEwW"
 #define ALL_MODIFIERS	MODIFIERS "pPISbR"
 /* After a name in libpfm4's spelling, the others could be unit masks, such as E or DP. */
-#define SURE_MODIFIERS	"uUkKhHGDeWp"
+#define SURE_MODIFIERS	"uUkKhHgGDeWp"
 
 struct parser {
 	struct pmuctl_specs *list;

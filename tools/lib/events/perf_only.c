@@ -43,6 +43,7 @@ const char *pmuctl_perf_only_term(const char *key)
 		{ "branch_type", "taking branch records" },
 		{ "ldlat frontend precise", "precise sampling" },
 		{ "offcore_rsp snoop_rsp config2 config3", "this CPU's extra event register" },
+		{ "in_tx in_tx_cp", "counting in transactions" },
 		{ "threshold*", "counting above a threshold" },
 		{ "aux-*", "hardware tracing" },
 		{ "call-graph stack-size max-stack time inherit no-inherit overwrite no-overwrite nr percore metric-id long rdpmc",
@@ -57,7 +58,7 @@ const char *pmuctl_perf_only_event(const char *name)
 {
 	static const struct ability events[] = {
 		{ "unc_*", "counting uncore events" },
-		{ "mem-loads* mem-stores", "precise sampling" },
+		{ "mem-loads* mem-stores mem_trans_retired.load_latency_gt*", "precise sampling" },
 		{ "topdown-*", "reading top-down from its register" },
 		{ "minor-faults major-faults alignment-faults emulation-faults cgroup-switches dummy bpf-output",
 		  "this software event" },

@@ -86,23 +86,25 @@ static bool find_core_event(const char *name, pfm_event_info_t *event)
 	return get_event(index, event) && get_core_pmu(event->pmu, &pmu);
 }
 
-static unsigned int asked_by(const struct perf_event_attr *attr)
+/* With a value or without. */
+static bool has_attribute(const char *name, const char *choices)
 {
-	if (!attr->exclude_user && !attr->exclude_kernel)
-		return 0;
-	return (attr->exclude_user ? 0 : PMUCTL_ASKS_USER) |
-	       (attr->exclude_kernel ? 0 : PMUCTL_ASKS_KERNEL) |
-	       (attr->exclude_hv ? 0 : PMUCTL_ASKS_HYPERVISOR);
-}
+	char key[PMUCTL_WORD_SIZE];
 
-/* Its answer does not tell these from its default, which is not ours. */
-static bool chooses_guest_or_host(const char *name)
-{
 	for (name = strpbrk(name, ":."); name; name = strpbrk(name + 1, ":.")) {
-		if (pmuctl_is_among(name + 1, "mg mh mg=* mh=* mg:* mh:*"))
+		pmuctl_word_copy(key, name, (struct pmuctl_word){ 1, strcspn(name + 1, ":.=") });
+		if (pmuctl_is_among(key, choices))
 			return true;
 	}
 	return false;
+}
+
+/* It never excludes a hypervisor's mode that the CPU lacks, so only the name can ask for that. */
+static unsigned int asked_by(const char *name, const struct perf_event_attr *attr)
+{
+	return (attr->exclude_user ? 0 : PMUCTL_ASKS_USER) |
+	       (attr->exclude_kernel ? 0 : PMUCTL_ASKS_KERNEL) |
+	       (attr->exclude_hv || !has_attribute(name, "h") ? 0 : PMUCTL_ASKS_HYPERVISOR);
 }
 
 int pmuctl_pfm_encode(const char *name, struct pmuctl_pfm_event *event, const char **why)
@@ -115,8 +117,9 @@ int pmuctl_pfm_encode(const char *name, struct pmuctl_pfm_event *event, const ch
 
 	if (!pmuctl_pfm_is_installed() || strchr(name, ',') || !find_core_event(name, &info))
 		return -ENOENT;
-	*why = "mg and mh are written G and H here";
-	if (chooses_guest_or_host(name))
+	/* Its answer does not tell these from its default, which is not ours. */
+	*why = "guests and the host are chosen by a last G or H here";
+	if (has_attribute(name, "g mg mh"))
 		return -EINVAL;
 
 	before = uselocale(pfm.locale);
@@ -126,8 +129,11 @@ int pmuctl_pfm_encode(const char *name, struct pmuctl_pfm_event *event, const ch
 		*why = pfm.strerror(result);
 		return -EINVAL;
 	}
+	*why = "it has no mode left to count, as u=0 does not imply k=1";
+	if (!asked_by(name, &attr))
+		return -EINVAL;
 	*event = (struct pmuctl_pfm_event){
-		attr.config, attr.config1, asked_by(&attr),
+		attr.config, attr.config1, has_attribute(name, "u k h") ? asked_by(name, &attr) : 0,
 		.is_offcore = pmuctl_is_among(info.name, "ocr* offcore*"),
 		.is_architectural = info.pmu == PFM_PMU_INTEL_X86_ARCH,
 	};
