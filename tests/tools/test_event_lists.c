@@ -121,6 +121,13 @@ static void a_list_reads_the_same_however_it_was_saved(void **state)
 	}
 }
 
+static void the_case_of_an_encodings_keys_does_not_matter(void **state)
+{
+	save("own.json", "[{'EventName': 'a', 'eventcode': 14, 'Umask': 1, 'COUNTER': '1'}]");
+	assert_int_equal(load(INTEL, "own.json"), 0);
+	EXPECT("a", 0x010e, .counters = 0x2);
+}
+
 static void a_list_gives_back_any_values_put_in_it(void **state)
 {
 	static const char *const spellings[] = { "%u", "'%u'", "'0x%x'", "'0X%02X'", "' %u, 7'" };
@@ -232,6 +239,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(an_intel_list_gives_codes_and_counters),
 		cmocka_unit_test(a_list_reads_the_same_however_it_was_saved),
+		cmocka_unit_test(the_case_of_an_encodings_keys_does_not_matter),
 		cmocka_unit_test(a_list_gives_back_any_values_put_in_it),
 		cmocka_unit_test(arm_lists_come_in_three_forms),
 		cmocka_unit_test(on_a_hybrid_a_list_says_which_core_has_what),

@@ -75,6 +75,18 @@ static const char *text_of(const json_t *object, const char *key)
 	return text && *text ? text : NULL;
 }
 
+/* In any letter case, or a list with "Umask" would count another event. */
+static const json_t *value_of(const json_t *object, const char *key)
+{
+	json_t *members = (json_t *)object;
+
+	for (void *at = json.object_iter(members); at; at = json.object_iter_next(members, at)) {
+		if (pmuctl_same_name(json.object_iter_key(at), key))
+			return json.object_iter_value(at);
+	}
+	return NULL;
+}
+
 static int fail_at_key(const struct reader *reader, const char *key)
 {
 	return pmuctl_fail(EINVAL, "%s: bad %s for %s; give a whole number, such as 60 or \"0x3c\"",
@@ -94,7 +106,7 @@ static const char *read_item(const char *text, uint64_t *number)
 /* What is absent is 0. Of several, any will do, and the driver picks its own. */
 static int read_number(const struct reader *reader, const char *key, uint64_t *number)
 {
-	const json_t *value = json.object_get(reader->object, key);
+	const json_t *value = value_of(reader->object, key);
 	const char *text = json.string_value(value);
 
 	*number = 0;
@@ -114,7 +126,7 @@ static int read_number(const struct reader *reader, const char *key, uint64_t *n
 /* The driver knows the fixed counters by their events, however a list numbers them. */
 static int read_counters(const struct reader *reader)
 {
-	const json_t *value = json.object_get(reader->object, "Counter");
+	const json_t *value = value_of(reader->object, "Counter");
 	const char *text = json.string_value(value);
 	uint64_t counters = 0, counter;
 
@@ -174,7 +186,7 @@ static int read_encoding(const struct reader *reader)
 
 	for (size_t i = 0; !err && i < PMUCTL_NR(keys); i++)
 		err = read_number(reader, keys[i], &values[i]);
-	if (!err && json.object_get(reader->object, "code"))
+	if (!err && value_of(reader->object, "code"))
 		err = read_number(reader, "code", &values[PMUCTL_DB_EVENT]);
 	if (err)
 		return err;
@@ -196,8 +208,8 @@ static int read_encoding(const struct reader *reader)
 
 static bool has_code(const json_t *object)
 {
-	return json.object_get(object, "EventCode") || json.object_get(object, "code") ||
-	       json.object_get(object, "UMask") || json.object_get(object, "Counter");
+	return value_of(object, "EventCode") || value_of(object, "code") ||
+	       value_of(object, "UMask") || value_of(object, "Counter");
 }
 
 static int begin_event(struct reader *reader, const char *name)
