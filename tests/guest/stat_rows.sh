@@ -41,6 +41,11 @@ test_an_event_has_lines_only_where_its_pmu_counts() {
 	expect_near "$(awk -v a="$(cell S0 3)" -v b="$(cell S1 3)" 'BEGIN { print b / a }')" 2 0.5
 }
 
+test_list_names_no_kind_of_core_for_an_event_of_both() {
+	expect_status 0 pmuctl list --no-desc llc_misses
+	expect_text 'llc_misses .*] type=4,config=0x412e$' out
+}
+
 test_cpus_that_are_offline_or_not_chosen_have_no_row() {
 	pmuctl stat -x, -o counts -C 1,2 -A -e cs -- true
 	expect "$(rows cs)" = 'CPU1 CPU2'

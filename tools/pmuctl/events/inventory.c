@@ -90,6 +90,9 @@ static bool is_present(const struct device *device, const struct pmuctl_event *e
 static const struct pmuctl_known_pmu *pmu_of(const struct pmuctl_machine *machine,
 					     const struct pmuctl_event *event)
 {
+	/* It counts on every kind of core, which an encoding with one's name would not. */
+	if (!event->pmu && machine->nr_cores > 1)
+		return NULL;
 	pmuctl_for_each_known(pmu, machine) {
 		if (event->type == PMUCTL_TYPE_RAW &&
 		    (event->pmu ? pmu->id == event->pmu : pmu->flags & PMUCTL_PMU_CORE))
