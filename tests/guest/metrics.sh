@@ -9,6 +9,7 @@
 . "$HERE/figures.sh"
 
 # Stock QEMU's Arm PMU has only cycles and instructions.
+RATES='' TOP_DOWN='' POWER=''
 case $MACHINE in
 intel)
 	# Of 4 slots: 1/2 less 1/10 dropped; 3/2 and 5 for each of 1/100 clears; 5/4; the rest.
@@ -30,32 +31,30 @@ names() {
 	echo "$@" | sed 's/=[0-9.]*//g'
 }
 
+# measure METRICS TOLERANCE 'NAME=VALUE...' COMMAND...: with no values, they must be refused.
+measure() {
+	metrics=$1 tolerance=$2 values=$3
+	shift 3
+	if [ "$values" ]; then
+		pmuctl stat -j -o counts -M "$metrics" -- "$@"
+		# shellcheck disable=SC2086 # a list of words
+		expect_metrics "$tolerance" $values
+	else
+		expect_error 125 "cannot measure $metrics" pmuctl stat -M "$metrics" -- true
+	fi
+}
+
 test_rates_are_those_of_the_emulator() {
-	pmuctl stat -j -o counts -M "ipc,cpi,$(names "${RATES-}")" -- loop 1000000
-	# shellcheck disable=SC2086 # a list of words
-	expect_metrics 0.001 ipc=1 cpi=1 ${RATES-}
-	pmuctl stat -j -o counts -M clock_rate -- loop 1000000
-	expect_metrics 0.002 clock_rate=1
+	measure "ipc,cpi,$(names "$RATES")" 0.001 "ipc=1 cpi=1 $RATES" loop 1000000
+	measure clock_rate 0.002 clock_rate=1 loop 1000000
 }
 
 test_top_down_is_that_of_the_emulator_or_is_refused() {
-	if [ "${TOP_DOWN-}" ]; then
-		pmuctl stat -j -o counts -M TopdownL1 -- loop 1000000
-		# shellcheck disable=SC2086 # a list of words
-		expect_metrics 0.001 $TOP_DOWN
-	else
-		expect_error 125 'cannot measure TopdownL1' pmuctl stat -M TopdownL1 -- true
-	fi
+	measure TopdownL1 0.001 "$TOP_DOWN" loop 1000000
 }
 
 test_watts_are_those_of_the_emulator_or_are_refused() {
-	if [ "${POWER-}" ]; then
-		pmuctl stat -j -o counts -M power -- sleep 10
-		# shellcheck disable=SC2086 # a list of words
-		expect_metrics 0.1 $POWER
-	else
-		expect_error 125 'cannot measure watts' pmuctl stat -M watts -- true
-	fi
+	measure power 0.1 "$POWER" sleep 10
 }
 
 test_events_of_a_metric_take_their_turns_together() {

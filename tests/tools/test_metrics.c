@@ -111,7 +111,8 @@ static void a_file_reads_the_same_however_it_was_saved(void **state)
 {
 	static const char *const lines[] = {
 		"# Mine", "[machines]", "ours = GenuineIntel-6-6[AC]", "[Work]",
-		"unit = µops #1", "decimals = 3", "groups = mine", "formula on !ours = r1",
+		"unit = µops #1", "decimals = \"3\"", "groups =\u00a0mine",
+		"formula on !ours = r1",
 		"formula = 2 * ipc + \"cpu/event=0xe,umask=1/\"  # twice",
 	};
 	static const char *const ends[] = { "\n", "\r\n", "\r", " \t\n", "\r\n\r\n", "\n\n  " };

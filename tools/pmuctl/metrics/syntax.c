@@ -9,6 +9,7 @@
 #include "util/text.h"
 
 #define BYTE_ORDER_MARK		"\xef\xbb\xbf"
+#define NO_BREAK_SPACE		"\xc2\xa0"
 #define NAME_LETTERS		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define DEFAULT_DECIMALS	2
 #define MAX_DECIMALS		9
@@ -98,24 +99,25 @@ static char *set_aliases(struct reader *reader, char *value)
 }
 
 /* Quotes around all of it are a habit from other formats. */
-static char *copy_text(const char *text)
+static char *unquote(char *text)
 {
-	size_t length = strlen(text);
+	char *closing = *text == '"' ? strchr(text + 1, '"') : NULL;
 
-	if (*text == '"' && strchr(text + 1, '"') == text + length - 1)
-		return check_memory(strndup(text + 1, length - 2));
-	return copy_string(text);
+	if (!closing || closing[1])
+		return text;
+	*closing = '\0';
+	return text + 1;
 }
 
 static char *set_description(struct reader *reader, char *value)
 {
-	reader->metric->description = copy_text(value);
+	reader->metric->description = copy_string(value);
 	return NULL;
 }
 
 static char *set_unit(struct reader *reader, char *value)
 {
-	reader->metric->unit = copy_text(value);
+	reader->metric->unit = copy_string(value);
 	return NULL;
 }
 
@@ -200,7 +202,7 @@ static char *set_key(struct reader *reader, const char *key, char *value)
 			return refuse(reader, key, "%s has '%s' already; remove one",
 				      reader->metric->name, keys[i].name);
 		reader->keys_seen |= 1U << i;
-		return keys[i].set(reader, value);
+		return keys[i].set(reader, unquote(value));
 	}
 	return refuse(reader, key, "unknown key '%s'; use formula, formula on MACHINES, description, unit, decimals, groups, aliases or may_split",
 		      key);
@@ -284,6 +286,19 @@ static void cut_comment(char *text)
 	}
 }
 
+/* Text that was copied from a web page has them. */
+static void replace_no_break_spaces(char *text)
+{
+	char *to = text;
+
+	for (; *text; text++) {
+		if (!strncmp(text, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
+			*++text = ' ';
+		*to++ = *text;
+	}
+	*to = '\0';
+}
+
 static char *read_line(struct reader *reader, char *line)
 {
 	char *text, *equals;
@@ -322,6 +337,7 @@ char *catalog_parse(struct catalog *catalog, const char *path, const char *text,
 	reader.path = catalog->paths.words[catalog->paths.nr - 1];
 
 	copy = check_memory(strndup(text, size));
+	replace_no_break_spaces(copy);
 	for (char *line = copy, *next; *line && !problem; line = next) {
 		char *end = line + strcspn(line, "\r\n");
 
