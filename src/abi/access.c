@@ -10,6 +10,7 @@
 #include <linux/sched/coredump.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
+#include <linux/time_namespace.h>
 
 #include "abi/access.h"
 
@@ -23,10 +24,19 @@ static bool opener_has(int capability)
 	return ns_capable_noaudit(&init_user_ns, capability);
 }
 
+static s64 clock_offset(void)
+{
+	struct timespec64 offset = {};
+
+	timens_add_monotonic(&offset);
+	return timespec64_to_ns(&offset);
+}
+
 void pmuctl_opener_get(struct pmuctl_opener *opener, const struct file *file)
 {
 	opener->cred = get_cred(file->f_cred);
 	opener->pid_ns = get_pid_ns(task_active_pid_ns(current));
+	opener->clock_offset = clock_offset();
 	opener->memcg = get_mem_cgroup_from_mm(current->mm);
 	opener->memlock_pages = opener_has(CAP_IPC_LOCK) ?
 		ULONG_MAX : rlimit(RLIMIT_MEMLOCK) >> PAGE_SHIFT;

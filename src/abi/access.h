@@ -10,6 +10,7 @@
 struct pmuctl_opener {
 	const struct cred *cred;
 	struct pid_namespace *pid_ns;
+	s64 clock_offset;		/* of CLOCK_MONOTONIC in its time namespace */
 	struct mem_cgroup *memcg;
 	unsigned long memlock_pages;	/* ULONG_MAX with CAP_IPC_LOCK */
 	u32 rights;			/* PMUCTL_RIGHT_* */

@@ -89,7 +89,7 @@ static void *put_records(void *at, const struct pmuctl_site *site, u64 time, u64
 	const struct pmuctl_span *span = &site->part->events;
 	struct pmuctl_reading_record record = {
 		.type		= PMUCTL_RECORD_READING,
-		.time		= time,
+		.time		= time + site->monitor->opener.clock_offset,
 		.first_interval	= site->first_interval,
 		.last_interval	= last_interval,
 		.value_size	= sizeof(struct pmuctl_value),
@@ -272,7 +272,8 @@ void pmuctl_interval_begin(struct pmuctl_monitor *monitor)
 		struct pmuctl_ticker *ticker = ticker_of(monitor, cpu);
 
 		if (ticker)
-			WRITE_ONCE(ticker->ring->shared->interval_origin, monitor->interval_origin);
+			WRITE_ONCE(ticker->ring->shared->interval_origin,
+				   monitor->interval_origin + monitor->opener.clock_offset);
 	}
 	/* Pairs with the barrier in pmuctl_interval_enlist(): a started monitor has its origin. */
 	smp_wmb();

@@ -71,7 +71,7 @@ static void publish(const struct pmuctl_site *site)
 			nr_readable += publish_counter(site, &context->counters[i], time_enabled,
 						       now);
 	}
-	direct->page->time = ktime_get_mono_fast_ns();
+	direct->page->time = ktime_get_mono_fast_ns() + site->monitor->opener.clock_offset;
 	direct->page->flags = (nr_readable == direct->nr_supported ? PMUCTL_DIRECT_USABLE : 0) |
 			      (active ? PMUCTL_DIRECT_ACTIVE : 0);
 	direct->page->sequence++;

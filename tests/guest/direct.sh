@@ -8,3 +8,11 @@
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_direct
+
+test_times_are_right_in_a_time_namespace() {
+	# No clock may be set below zero.
+	sleep 1
+	for offset in 100 -1; do
+		TEST_PATTERN='a_stopped_*' unshare --time --monotonic $offset --fork test_direct
+	done
+}
