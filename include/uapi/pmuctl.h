@@ -617,6 +617,9 @@ struct pmuctl_ring_page {
  * To know which intervals are complete, read the clock, then issue a full barrier,
  * load open_interval with acquire, and read the ring. It will get no more records
  * for intervals that had ended by that time and are below open_interval.
+ *
+ * These times and a direct reader's are those of the opener's time namespace. The
+ * times of samples and side-band are those of the initial one, as with perf.
  */
 #define PMUCTL_RECORD_READING	0x4000	/* a type that perf does not use */
 

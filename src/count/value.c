@@ -87,8 +87,9 @@ enum pmuctl_state pmuctl_value_judge(const struct pmuctl_monitor *monitor, u32 i
 
 	if (growth->evicted)
 		return PMUCTL_STATE_EVICTED;
+	/* A row or a reading that missed all must not pass for an idle one in a sum. */
 	if (!growth->time_running)
-		return PMUCTL_STATE_NEVER_SCHEDULED;
+		return growth->incomplete ? PMUCTL_STATE_INCOMPLETE : PMUCTL_STATE_NEVER_SCHEDULED;
 	if (growth->spoiled || (!in_domains && has_leapt(growth)))
 		return PMUCTL_STATE_SPOILED;
 	if (growth->incomplete ||

@@ -66,6 +66,18 @@ static void a_bad_part_taints_sums_and_differences(void **state)
 	}
 }
 
+static void a_part_that_missed_everything_taints_them_too(void **state)
+{
+	struct pmuctl_value good = value(5, 10, 10), later = good, growth;
+	struct pmuctl_value missed = { .state = PMUCTL_STATE_INCOMPLETE };
+
+	assert_int_equal(sum_of(good, missed).state, PMUCTL_STATE_INCOMPLETE);
+	assert_int_equal(sum_of(missed, good).state, PMUCTL_STATE_INCOMPLETE);
+	later.state = PMUCTL_STATE_INCOMPLETE;
+	pmuctl_value_subtract(&growth, &later, &good);
+	assert_int_equal(growth.state, PMUCTL_STATE_INCOMPLETE);
+}
+
 static void a_difference_is_judged_by_its_own_times(void **state)
 {
 	srandom(SEED);
@@ -96,6 +108,7 @@ int main(void)
 		cmocka_unit_test(a_part_that_only_waited_gets_the_rate_of_the_rest),
 		cmocka_unit_test(a_part_whose_target_never_ran_changes_nothing),
 		cmocka_unit_test(a_bad_part_taints_sums_and_differences),
+		cmocka_unit_test(a_part_that_missed_everything_taints_them_too),
 		cmocka_unit_test(a_difference_is_judged_by_its_own_times),
 		cmocka_unit_test(an_estimate_that_does_not_fit_stays_at_the_top),
 	};

@@ -46,10 +46,10 @@ void pmuctl_value_judge(struct pmuctl_value *value, enum pmuctl_state a, enum pm
 	enum pmuctl_state state = pmuctl_state_worst(a == PMUCTL_STATE_NEVER_SCHEDULED ? 0 : a,
 						     b == PMUCTL_STATE_NEVER_SCHEDULED ? 0 : b);
 
-	if (!value->time_running)
-		value->state = pmuctl_state_worst(state, PMUCTL_STATE_NEVER_SCHEDULED);
-	else if (badness(state) > badness(PMUCTL_STATE_SCALED))
+	if (badness(state) > badness(PMUCTL_STATE_SCALED))
 		value->state = state;
+	else if (!value->time_running)
+		value->state = PMUCTL_STATE_NEVER_SCHEDULED;
 	else if (value->time_running < value->time_enabled)
 		value->state = PMUCTL_STATE_SCALED;
 	else
