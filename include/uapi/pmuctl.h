@@ -480,12 +480,14 @@ struct pmuctl_selection {
  * task instead. Those are in the order in which the monitor came to follow them,
  * and a task keeps its row when it exits. An event of a wider scope than the CPU
  * is UNSUPPORTED there. Once max_tasks have had a row, no more are followed.
+ * Such a monitor's RESET takes no set of CPUs. Unless it is stopped first, the
+ * rows may lack what was counted during that call, which the total has.
  */
 enum pmuctl_state {
 	PMUCTL_STATE_EXACT		= 1,
 	/* It waited for a counter: time_running is below time_enabled. */
 	PMUCTL_STATE_SCALED		= 2,
-	/* Some of the target could not be followed or counted, so the count is low. */
+	/* Some of the target could not be followed or counted, so the count is low, or 0. */
 	PMUCTL_STATE_INCOMPLETE		= 3,
 	/* It has not run, so there is no count. */
 	PMUCTL_STATE_NEVER_SCHEDULED	= 4,
