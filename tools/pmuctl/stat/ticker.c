@@ -174,6 +174,23 @@ static void follow(struct ticker *ticker)
 		;
 }
 
+/* A package that is offline has no readings, so only the totals tell that it is missing. */
+static void add_gaps(struct ticker *ticker)
+{
+	struct stat_reading *totals = &ticker->growth;
+
+	stat_reading_take(totals, &ticker->session->device);
+	for (size_t i = 0; i < totals->nr_rows * totals->nr_events; i++) {
+		struct pmuctl_value *value = &totals->values[i];
+
+		*value = (struct pmuctl_value){
+			.state = value->state == PMUCTL_STATE_INCOMPLETE ? value->state : 0,
+			.row = value->row,
+		};
+	}
+	tally_add(ticker->total, totals, NULL);
+}
+
 uint64_t ticker_run(struct session *session, struct results *results, struct tally *total)
 {
 	const struct stat_options *options = results->options;
@@ -196,6 +213,8 @@ uint64_t ticker_run(struct session *session, struct results *results, struct tal
 		stat_reading_take(&ticker.growth, &session->device);
 		tally_clear(total);
 		tally_add(total, &ticker.growth, NULL);
+	} else if (ticker.intervals) {
+		add_gaps(&ticker);
 	}
 	if (ticker.nr_long)
 		notice("%llu of %llu intervals are longer than -I, as readings came late, but no count is lost; use a longer interval or fewer events",
