@@ -56,12 +56,24 @@ test_cpus_that_are_offline_or_not_chosen_have_no_row() {
 	expect_text '^S1-D1-C1,1,[0-9]+,' late
 }
 
+test_a_sum_of_intervals_without_a_package_is_incomplete() {
+	expect_status 0 pmuctl stat -x, -o counts -a -e power/energy-pkg/ -I 500 \
+		--interval-count 8 --summary -- \
+		sh -c "$(set_online 0 2 3) exec sleep 1000"
+	eval "$(set_online 1 2 3)"
+	expect "$(cell summary 8)" = incomplete
+	expect_text 'energy-pkg/ is incomplete' err
+}
+
+# Each kind has six counters. All of them take rc4, but only four of a big core's take r1.
 test_exact_knows_each_kind_of_core() {
-	pmuctl stat -x, -o counts -a --exact -e "$(repeat 6 cpu_atom/r1/),$(repeat 6 cpu_core/r1/)" \
-		-e power/energy-pkg/ -- sh -c 'echo >>once'
-	expect "$(wc -l <once) $(grep -c ',100.00,' counts)" = '1 13'
-	pmuctl stat -x, -o counts -a --exact -e "$(repeat 6 r1),cpu_atom/r1/" -- sh -c 'echo >>twice'
-	expect "$(wc -l <twice) $(grep -c ',100.00,' counts)" = '2 7'
+	for case in "$(repeat 6 cpu_atom/rc4/),$(repeat 6 cpu_core/rc4/),power/energy-pkg/ 1 13" \
+		"$(repeat 6 rc4),cpu_atom/rc4/ 2 7" "$(repeat 5 cpu_atom/r1/) 1 5" \
+		"$(repeat 5 cpu_core/r1/) 2 5" "$(repeat 5 rc4),cpu_atom/rc4/,cycles 1 7"; do
+		rm -f runs
+		pmuctl stat -x, -o counts -a --exact -e "${case%% *}" -- sh -c 'echo >>runs'
+		expect "$(wc -l <runs) $(grep -c ',100.00,' counts)" = "${case#* }"
+	done
 }
 
 test_each_thread_has_its_own_counts() {

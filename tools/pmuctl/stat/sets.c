@@ -23,17 +23,32 @@ static bool needs_counter(const struct trial *trial, size_t index)
 	       trial->list->events[index].type != PMUCTL_TYPE_SOFTWARE;
 }
 
+static bool is_core(const struct device *device, uint32_t id)
+{
+	struct pmuctl_pmu_info pmu = { .options = PMUCTL_PMU_INFO_BRIEF };
+
+	while (device_next_pmu(device, &pmu, NULL)) {
+		if (pmu.id == id)
+			return pmu.flags & PMUCTL_PMU_CORE;
+	}
+	return false;
+}
+
 /* Events fit together if the module would take them as one group. */
-static enum pmuctl_reason try_as_group(struct trial *trial, uint32_t pmu, uint32_t other_pmu)
+static bool fits_pmu(struct trial *trial, uint32_t pmu)
 {
 	struct pmuctl_config *config = &trial->config;
+	bool takes_plain_events = pmu && is_core(&trial->device, pmu);
 	int err;
 
 	config->nr_events = 0;
 	for (size_t i = 0; i < trial->list->nr; i++) {
 		struct pmuctl_event event = trial->list->events[i];
 
-		if (!needs_counter(trial, i) || (event.pmu != pmu && event.pmu != other_pmu))
+		/* One that names no PMU needs a counter on each kind of core. */
+		if (!event.pmu && takes_plain_events)
+			event.pmu = pmu;
+		if (!needs_counter(trial, i) || event.pmu != pmu)
 			continue;
 		event.flags &= ~(GROUP_FLAGS | PMUCTL_EVENT_GROUPED | PMUCTL_EVENT_CGROUP);
 		event.flags |= config->nr_events ? PMUCTL_EVENT_GROUPED : 0;
@@ -43,17 +58,7 @@ static enum pmuctl_reason try_as_group(struct trial *trial, uint32_t pmu, uint32
 	err = pmuctl_configure(trial->device.monitor, config);
 	if (!config->refusal.reason)
 		device_expect(err, "check the events");
-	return config->refusal.reason;
-}
-
-/* Events that name no PMU share the counters of each kind of core, and of nothing else. */
-static bool fits_pmu(struct trial *trial, uint32_t pmu)
-{
-	enum pmuctl_reason reason = try_as_group(trial, pmu, 0);
-
-	if (reason == PMUCTL_REASON_MIXED_GROUP)
-		reason = try_as_group(trial, pmu, pmu);
-	return !reason;
+	return !config->refusal.reason;
 }
 
 static bool is_first_of_pmu(const struct trial *trial, size_t index)
