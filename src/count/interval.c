@@ -4,6 +4,7 @@
  * their last reading. Its timer runs only while there are any, and a switch
  * touches neither unless it is the first of its interval.
  */
+#include <linux/cpu.h>
 #include <linux/math64.h>
 
 #include "bounds.h"
@@ -110,6 +111,8 @@ static void *put_records(void *at, const struct pmuctl_site *site, u64 time, u64
 			record.nr_values = 0;
 		}
 		growth = pmuctl_growth_between(site->scratch, site->reported, i - span->first);
+		/* The others speak for it, or their sum would pass for the whole. */
+		growth.incomplete |= site->domain && READ_ONCE(site->monitor->has_dark_domain);
 		value = pmuctl_value_from(site->monitor, i, &growth);
 		value.row = site->cpu;
 		memcpy(at, &value, sizeof(value));
@@ -231,15 +234,21 @@ void pmuctl_interval_adopt_domains(struct pmuctl_monitor *monitor)
 {
 	struct pmuctl_part *part;
 	struct pmuctl_site *site;
+	bool any_is_dark = false;
 
 	if (!monitor->interval_ns)
 		return;
 	pmuctl_for_each_part(part, &monitor->request) {
 		list_for_each_entry(site, &part->domain_sites, sibling) {
-			if (!READ_ONCE(site->is_enlisted) && !cpumask_empty(site->domain->cpus))
+			if (cpumask_empty(site->domain->cpus))
+				any_is_dark = true;
+			else if (!READ_ONCE(site->is_enlisted))
 				smp_call_function_any(site->domain->cpus, adopt_here, site, true);
 		}
 	}
+	/* While the system sleeps, there is nothing to miss. */
+	if (!cpuhp_tasks_frozen)
+		WRITE_ONCE(monitor->has_dark_domain, any_is_dark);
 }
 
 int pmuctl_interval_create(struct pmuctl_monitor *monitor)

@@ -39,6 +39,7 @@ struct pmuctl_monitor {
 	cpumask_var_t visited;		/* CPUs where a site has been present */
 	bool incomplete;
 	bool lacks_domain;
+	bool has_dark_domain;		/* one with no CPU online, which gives no readings */
 	struct pmuctl_members members;
 
 	struct mutex lock;		/* serializes ioctls */

@@ -13,3 +13,10 @@ test_a_sum_of_rows_is_incomplete() {
 	pmuctl stat -j -o counts -e cycles:u -a --per-socket -- true 2>err
 	expect_text '"incomplete"' counts
 }
+
+test_a_thread_that_was_never_counted_has_a_row() {
+	taskset -c 3 loop 999999999999 &
+	await grep -qx loop /proc/$!/comm
+	pmuctl stat -j -o counts -e cycles:u -a --per-thread -- sleep 0.1 2>err
+	expect_text '"loop-.*"incomplete"' counts
+}

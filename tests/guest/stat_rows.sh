@@ -56,6 +56,14 @@ test_cpus_that_are_offline_or_not_chosen_have_no_row() {
 	expect_text '^S1-D1-C1,1,[0-9]+,' late
 }
 
+test_intervals_without_a_package_are_incomplete() {
+	pmuctl stat -x, -o counts -a -e power/energy-pkg/ -I 200 -- \
+		sh -c "sleep 1; $(set_online 0 2 3) sleep 1; $(set_online 1 2 3) sleep 1"
+	expect "$(grep , counts | cut -d, -f8 | uniq | head -n 3 | xargs)" = 'watts incomplete watts'
+	# The first package has 200 W, and both 600.
+	expect "$(awk -F, '$8 == "watts" && $7 < 300' counts)" = ''
+}
+
 test_a_sum_of_intervals_without_a_package_is_incomplete() {
 	expect_status 0 pmuctl stat -x, -o counts -a -e power/energy-pkg/ -I 500 \
 		--interval-count 8 --summary -- \

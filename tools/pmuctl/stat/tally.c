@@ -115,7 +115,7 @@ static void add_cpus(struct tally *tally, const struct stat_reading *reading, co
 static bool is_hidden(const struct tally *tally, const struct pmuctl_task_info *task,
 		      const struct pmuctl_value *value)
 {
-	if (!value->time_enabled)
+	if (!value->time_enabled && value->state != PMUCTL_STATE_INCOMPLETE)
 		return tally->hides_zeros ||
 		       (tally->hides_the_gone && task->flags & PMUCTL_TASK_INFO_GONE);
 	return tally->hides_zeros && !value->count && value->state == PMUCTL_STATE_EXACT;
