@@ -96,6 +96,13 @@ test_every_spelling_counts_the_same() {
 	done
 }
 
+test_a_period_does_not_change_a_count() {
+	for term in period=9 freq=9; do
+		expect_instructions "instructions/$term/u" 2>err
+		expect_text 'do not change a count' err
+	done
+}
+
 write_list() {
 	printf '\357\273\277[{"EventName": "MY.WORK", "EventCode": "%s", "Counter": "1",\r\n' $CODE
 	printf '\r\n"BriefDescription": "<b>Mine</b>\\u001b[2J"}]\r\n'

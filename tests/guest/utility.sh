@@ -179,7 +179,6 @@ test_bad_input_is_named() {
 	expect_error 125 'nearest that will do is --rotate' pmuctl stat --rotate 0.001 -- true
 	expect_error 125 'nearest that will do is --rotate' pmuctl record --rotate 9999999 -- true
 	expect_error 125 "no PMU 'uncore'" pmuctl stat -e uncore/clock/ -- true
-	expect_error 125 'terms .* not supported' pmuctl stat -e cycles/period=9/ -- true
 	expect_error 125 'does not take this event' pmuctl stat -e software/cycles/,cs -- true
 	expect_error 125 'cannot write no/file' pmuctl record -o no/file -- true
 }

@@ -145,13 +145,18 @@ static void describe(struct pmuctl_config *config, const struct session *session
 	}
 }
 
-static void refuse_periods(const struct event_list *list)
+/* perf takes them, and the encodings that it lists have them. */
+static void drop_periods(struct event_list *list)
 {
+	bool had_any = false;
+
 	for (size_t i = 0; i < list->nr; i++) {
-		if (list->events[i].period)
-			fail("%s: the terms period and freq are not supported in counting; leave them out, or use 'pmuctl record'",
-			     list->labels[i].name);
+		had_any |= list->events[i].period;
+		list->events[i].period = 0;
+		list->events[i].flags &= ~PMUCTL_EVENT_FREQUENCY;
 	}
+	if (had_any)
+		notice("the terms period and freq do not change a count; to sample, use 'pmuctl record'");
 }
 
 /* It is back already if the counters turned out not to count. */
@@ -167,7 +172,7 @@ bool configure_events(struct session *session, struct configuration *how, const 
 	int err;
 
 	if (!config->sample_fields)
-		refuse_periods(&session->events);
+		drop_periods(&session->events);
 	resolve_pmu_events(&session->device, &session->events);
 	if (!(session->device.info.rights & PMUCTL_RIGHT_KERNEL))
 		event_list_default_to_user(&session->events);
