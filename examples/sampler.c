@@ -24,16 +24,21 @@ static struct {
 } functions[MOST_FUNCTIONS];
 static unsigned long nr_lost, nr_throttles;
 
+/* The compiler cannot see through it, so the loop is the same in each caller. */
+static inline __attribute__((always_inline)) void spin(unsigned long turns)
+{
+	for (; turns; turns--)
+		__asm__ volatile("nop" : "+r"(turns));
+}
+
 __attribute__((noinline)) void light(unsigned long turns)
 {
-	while (turns--)
-		__asm__ volatile("nop");
+	spin(turns);
 }
 
 __attribute__((noinline)) void heavy(unsigned long turns)
 {
-	for (turns *= 3; turns--;)
-		__asm__ volatile("nop");
+	spin(3 * turns);
 }
 
 static void check(int result, const char *action)
