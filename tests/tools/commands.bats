@@ -1,18 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The utility, as far as it gets without the module.
 
-bats_require_minimum_version 1.5.0
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-}
-
-# refuses TEXT ARGUMENT...
-refuses() {
-	run -125 pmuctl "${@:2}"
-	[ "${#lines[@]}" = 1 ]
-	[[ $output == "pmuctl: "*"$1"*"; "* ]]
-}
+load refusing
 
 @test "every command has help" {
 	for command in info list stat record report diff script top; do

@@ -1,18 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # stat's options, as far as it gets without the module.
 
-bats_require_minimum_version 1.5.0
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-}
-
-# refuses TEXT ARGUMENT...
-refuses() {
-	run -125 pmuctl "${@:2}"
-	[ "${#lines[@]}" = 1 ]
-	[[ $output == "pmuctl: "*"$1"*"; "* ]]
-}
+load refusing
 
 @test "stat refuses bad numbers" {
 	for value in 0 '' . -1 1,5 1e3 1s 99999999999999999999; do
