@@ -142,22 +142,27 @@ static bool report(struct pmuctl_ticker *ticker, struct pmuctl_site *site, u64 t
 }
 
 /* Returns whether to go on to the next site. Those of a CPU that leaves cannot wait for room. */
+static bool serve_locked(struct pmuctl_ticker *ticker, struct pmuctl_site *site, u64 time, u64 end)
+{
+	if (!report(ticker, site, time, end - 1) && !ticker->offline)
+		return false;
+	list_del(&site->enlisted);
+	site->first_interval = end;
+	site->is_enlisted = pmuctl_site_is_active(site) && !ticker->offline;
+	if (site->is_enlisted)
+		list_add_tail(&site->enlisted, &ticker->sites);
+	return true;
+}
+
 static bool serve(struct pmuctl_ticker *ticker, struct pmuctl_site *site, u64 time, u64 end)
 {
 	bool done;
 
-	if (site->domain)
-		pmuctl_bank_lock(&site->domain->bank);
-	done = report(ticker, site, time, end - 1) || ticker->offline;
-	if (done) {
-		list_del(&site->enlisted);
-		site->first_interval = end;
-		site->is_enlisted = pmuctl_site_is_active(site) && !ticker->offline;
-		if (site->is_enlisted)
-			list_add_tail(&site->enlisted, &ticker->sites);
-	}
-	if (site->domain)
-		pmuctl_bank_unlock(&site->domain->bank);
+	if (!site->domain)
+		return serve_locked(ticker, site, time, end);
+	pmuctl_bank_lock(&site->domain->bank);
+	done = serve_locked(ticker, site, time, end);
+	pmuctl_bank_unlock(&site->domain->bank);
 	return done;
 }
 

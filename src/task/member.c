@@ -146,14 +146,19 @@ void pmuctl_member_remove(struct pmuctl_member *member)
 
 void pmuctl_member_rename(struct pmuctl_member *member, const char *name)
 {
-	guard(raw_spinlock)(&members_lock);
+	raw_spin_lock(&members_lock);
 	identify(member, name);
+	raw_spin_unlock(&members_lock);
 }
 
 struct pmuctl_task_info pmuctl_member_info(const struct pmuctl_member *member)
 {
-	guard(raw_spinlock)(&members_lock);
-	return member->account->info;
+	struct pmuctl_task_info info;
+
+	raw_spin_lock(&members_lock);
+	info = member->account->info;
+	raw_spin_unlock(&members_lock);
+	return info;
 }
 
 void pmuctl_members_init(struct pmuctl_members *members, struct mem_cgroup *memcg)

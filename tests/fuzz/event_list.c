@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "../tools/machines.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzzer.h"
 
 static void use_entry(void *catalog, const struct pmuctl_entry *entry)
 {

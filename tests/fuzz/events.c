@@ -6,8 +6,7 @@
 
 #include "../tools/machines.h"
 #include "events/failure.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzzer.h"
 
 static void check_list(const struct pmuctl_specs *list)
 {

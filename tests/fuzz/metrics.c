@@ -5,11 +5,10 @@
 #include <stdlib.h>
 
 #include "../tools/metric_host.h"
+#include "fuzzer.h"
 #include "metrics/plan.h"
 
 #define MOST_PLANNED 8
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void use_metrics(const struct catalog *catalog)
 {

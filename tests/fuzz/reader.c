@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/caveats.h"
+#include "fuzzer.h"
 #include "output/changes.h"
 #include "output/flamegraph.h"
 #include "output/folded.h"
@@ -10,8 +11,6 @@
 #include "output/shares.h"
 #include "output/shares_json.h"
 #include "output/sideband.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void show_event(FILE *out, const struct event_profile *event, size_t variant)
 {

@@ -69,7 +69,7 @@ test_a_decimal_comma_changes_nothing() {
 	export LOCPATH="$PWD/locales"
 	LC_NUMERIC=comma perf stat -o perf.out -e task-clock -- true
 	expect_text '[0-9],[0-9]{2} msec' perf.out
-	for format in -x, -j; do
+	for format in '-x,' -j; do
 		for locale in C comma; do
 			LC_NUMERIC=$locale pmuctl stat $format -o $locale.out -e task-clock -M ipc -C 0 \
 				--rotate 2.5 -I 100.5 --interval-count 1 --summary -- taskset -c 0 \

@@ -82,6 +82,7 @@ test_a_delay_leaves_out_the_start() {
 }
 
 # Of 4 million turns, 1 million are in the phases.
+# shellcheck disable=SC2016 # for the inner shell
 PHASES='say() { echo $1 >ctl; head -c 5 ack >>answers; }
 	loop 1000000; say enable; loop 600000; say disable; loop 1000000; say ping
 	say enable; say enable; loop 400000; say disable; loop 1000000'

@@ -28,7 +28,7 @@ static void add_points(struct plot *plot, char *line)
 	point.is_amount = take_number(&line);
 	point.begin = take_number(&line);
 	point.end = take_number(&line);
-	point.value = strtod(strsep(&line, "\t"), NULL);
+	point.value = line ? strtod(strsep(&line, "\t"), NULL) : 0;
 	point.state = take_number(&line);
 	length = point.end - point.begin;
 

@@ -6,11 +6,11 @@
 #include "events/catalog.h"
 
 #define FIELD(title, ...)	{ .name = title, .config = __VA_ARGS__ }
-#define NAMED(title, code)	{ .type = PMUCTL_TYPE_RAW, .config = code, 1, 1, title }
+#define NAMED(title, code)	{ .type = PMUCTL_TYPE_RAW, .config = (code), 1, 1, title }
 #define NAMES(array)		{ array, PMUCTL_NR(array) }
 #define SOFTWARE_PMU		{ 1, PMUCTL_PMU_SOFTWARE, .name = "software" }
 #define CORE_PMU(id, title, events, fields) \
-	{ id, PMUCTL_PMU_CORE, .name = title, NAMES(events), NAMES(fields) }
+	{ id, PMUCTL_PMU_CORE, .name = "" title, NAMES(events), NAMES(fields) }
 
 static struct pmuctl_event_info intel_fields[] = {
 	FIELD("event", 0xff), FIELD("umask", 0xff000000ff00), FIELD("edge", 1 << 18),

@@ -124,6 +124,7 @@ static void put_sign(FILE *file, const char *sign)
 		blanks[random() % 3]);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): formulas nest */
 static double put_tree(FILE *file, int depth, enum binding needed);
 
 static double put_call(FILE *file, int depth)
@@ -182,6 +183,8 @@ static double put_tree(FILE *file, int depth, enum binding needed)
 		return put_operation(file, depth - 1, needed);
 	}
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 static void a_printed_tree_reads_back_with_its_value(void **state)
 {

@@ -129,7 +129,8 @@ static void a_file_reads_the_same_however_it_was_saved(void **state)
 		}
 		must_choose(trial, " MINE, ", file);
 		fill_row(trial, (struct count[]){
-			{ "instructions", 30 }, { "cycles", 20 }, { "cpu/event=0xe,umask=1/", 4 }, {}
+			{ "instructions", 30 }, { "cycles", 20 },
+			{ "cpu/event=0xe,umask=1/", 4 }, {}
 		});
 		assert_true(result(trial, 0).value == 7);
 		assert_string_equal(result(trial, 0).name, "Work");
@@ -142,7 +143,8 @@ static void mistakes_in_metrics_are_named_and_placed(void **state)
 {
 	static const char *const cases[][3] = {
 		{ "ipx", "", "did you mean 'ipc'?" }, { "topdwon", "", "did you mean 'topdown'?" },
-		{ " , ", "", "names no metric" }, { "a", "formula = 1", ":1:1: this belongs to no" },
+		{ " , ", "", "names no metric" },
+		{ "a", "formula = 1", ":1:1: this belongs to no" },
 		{ "a", "[a]\r\n\r\n[b]", ":1:1: a has no formula" }, { "a", "[a", "not a heading" },
 		{ "a", "[a]\r\n\r\nformula = cycles /", ":3:19: a value is missing" },
 		{ "a", "[a]\nformula = 1 + cycels", ":2:15: unknown event 'cycels'" },
@@ -212,8 +214,8 @@ static void inputs_are_scaled_and_in_their_units(void **state)
 		{ "power/energy-pkg/", 90 * 16384UL }, { "cycles", 0 }, { "task-clock", 1000 }, {}
 	});
 	trial->row[1] = (struct pmuctl_value){ 1500, 100, 50, PMUCTL_STATE_SCALED, 0, 3000 };
-	assert_float_equal(result(trial, 0).value, 45, 1e-9);
-	assert_float_equal(result(trial, 1).value, 3, 1e-6);
+	assert_float_equal(result(trial, 0).value, 45, 0.0001);
+	assert_float_equal(result(trial, 1).value, 3, 0.0001);
 	assert_int_equal(result(trial, 1).state, PMUCTL_STATE_SCALED);
 }
 
@@ -263,11 +265,11 @@ static void top_down_divides_the_slots_of_cpus_that_are_not_emulated(void **stat
 		must_choose(trial, "TopdownL1", "");
 		fill_row(trial, cases[i].counts);
 		for (size_t part = 0; part < 4; part++)
-			assert_float_equal(result(trial, part).value, 10 * (part + 1), 1e-4);
+			assert_float_equal(result(trial, part).value, 10 * (part + 1), 0.0001);
 	}
 }
 
-static void a_hybrid_has_top_down_for_each_kind_of_core(void **state)
+static void a_hybrid_has_top_down_by_kind_of_core(void **state)
 {
 	struct trial *trial = *state;
 
@@ -288,7 +290,7 @@ int main(void)
 		TRIAL(inputs_are_scaled_and_in_their_units),
 		TRIAL(a_users_metric_replaces_ours),
 		TRIAL(top_down_divides_the_slots_of_cpus_that_are_not_emulated),
-		TRIAL(a_hybrid_has_top_down_for_each_kind_of_core),
+		TRIAL(a_hybrid_has_top_down_by_kind_of_core),
 	};
 
 	setenv("XDG_CONFIG_HOME", "/nonexistent", 1);

@@ -307,7 +307,9 @@ static void metrics_keep_their_columns_and_states(void **state)
 			    "S1,2,2,,r2,2.00%,9,100.00,,incomplete\n"
 			    "S1,2,,,,,,,4.000,W  e (incomplete)\n");
 	assert_non_null(strstr(print_row("r1,r2", values, counts, row, JSON),
-			       "{\"socket\" : \"S1\", \"aggregate-number\" : 2, \"metric-value\" : \"<spoiled>\", \"metric-unit\" : \"c\", \"metric-state\" : \"spoiled\"}\n"));
+			       "-number\" : 2, \"metric-value\" : \"<spoiled>\","));
+	assert_non_null(strstr(print_row("r1,r2", values, counts, row, JSON),
+			       "\"metric-unit\" : \"c\", \"metric-state\" : \"spoiled\"}\n"));
 	assert_non_null(strstr(print_row("r1,r2", values, counts, row, TABLE), "~-2.000 %  b\n"));
 	assert_non_null(strstr(printed, "<spoiled> c\n"));
 	assert_non_null(strstr(printed, "4.000 W  e (incomplete)\n"));

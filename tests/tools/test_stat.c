@@ -130,7 +130,7 @@ static void a_mean_has_the_worst_state_of_its_runs(void **state)
 	mean = mean_of(exact, VALUE(300, 8, 8, EXACT, 300), &noise);
 	assert_int_equal(counts_number(&mean), 200);
 	assert_int_equal(mean.state, PMUCTL_STATE_EXACT);
-	assert_float_equal(noise, 50, 1e-4);
+	assert_float_equal(noise, 50, 0.0001);
 
 	mean = mean_of(exact, VALUE(70, 8, 7, SCALED, 80), &noise);
 	assert_int_equal(counts_number(&mean), 90);
@@ -153,7 +153,7 @@ static void large_counts_keep_a_small_error(void **state)
 
 	for (int i = 1; i <= 3; i++)
 		spread_add(&spread, 1e15 + 3 * i);
-	assert_float_equal(spread_error(&spread), sqrt(3), 1e-6);
+	assert_float_equal(spread_error(&spread), sqrt(3), 0.000001);
 }
 
 int main(void)

@@ -36,7 +36,7 @@ const char *pmuctl_event_advice(uint32_t reason, const struct pmuctl_event *even
 	case PMUCTL_REASON_LOCKDOWN:
 		return "use :u";
 	case PMUCTL_REASON_UNKNOWN_MODEL:
-		return "give the vendor's event list to --event-db or PMUCTL_EVENT_DB, and name the event";
+		return "name it from the vendor's list, with --event-db or PMUCTL_EVENT_DB";
 	default:
 		return NULL;
 	}

@@ -32,7 +32,7 @@ struct pmuctl_machine {
 };
 
 #define pmuctl_for_each_known(pmu, machine) \
-	for (const struct pmuctl_known_pmu *pmu = (machine)->pmus; \
+	for (const struct pmuctl_known_pmu *(pmu) = (machine)->pmus; \
 	     (pmu) && (pmu) < (machine)->pmus + (machine)->nr; (pmu)++)
 
 int pmuctl_machine_read(struct pmuctl_machine *machine, struct pmuctl_monitor *monitor);

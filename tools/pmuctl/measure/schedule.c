@@ -10,7 +10,8 @@ static bool take_time(struct schedule *schedule, const char **at)
 {
 	uint64_t time;
 
-	if (!duration_take(at, &time) || (schedule->nr && time <= schedule->times[schedule->nr - 1]))
+	if (!duration_take(at, &time) ||
+	    (schedule->nr && time <= schedule->times[schedule->nr - 1]))
 		return false;
 	schedule->times = grow(schedule->times, schedule->nr, sizeof(*schedule->times));
 	schedule->times[schedule->nr++] = time;

@@ -214,7 +214,9 @@ static uint64_t time_to_end(const struct session *session)
 {
 	const struct schedule *schedule = &session->schedule;
 
-	return session->timeout ? session->timeout + (schedule->nr ? schedule->times[0] : 0) : NEVER;
+	if (!session->timeout)
+		return NEVER;
+	return session->timeout + (schedule->nr ? schedule->times[0] : 0);
 }
 
 static uint64_t time_to_switch(const struct session *session)

@@ -20,7 +20,8 @@ static char *load_file(struct catalog *catalog, const char *path)
 		problem = format_string("cannot read the metrics in %s: %s; check its name and permissions",
 					path, strerror(errno));
 	else if (size > MAX_FILE_SIZE)
-		problem = format_string("%s is above the limit of 1 MiB for metrics; split it", path);
+		problem = format_string("%s is above the limit of 1 MiB for metrics; split it",
+					path);
 	else
 		problem = catalog_parse(catalog, path, text, size);
 	if (file)

@@ -124,6 +124,7 @@ static bool close_parenthesis(struct parser *parser)
 	       refuse(parser, "an operator or ')' is missing here; use + - * / between values, and close each '('");
 }
 
+/* NOLINTBEGIN(misc-no-recursion): FORMULA_MAX_DEPTH bounds it */
 static bool parse_arguments(struct parser *parser, const struct function *function)
 {
 	if (!parse_sum(parser))
@@ -208,6 +209,8 @@ static bool parse_sum(struct parser *parser)
 	return good;
 }
 
+/* NOLINTEND(misc-no-recursion) */
+
 static const char *explain_leftover(char first)
 {
 	switch (first) {
@@ -257,7 +260,9 @@ double formula_evaluate(const struct formula *formula, const double *inputs, dou
 	double below[FORMULA_MAX_STEPS], top = NAN;
 	size_t nr = 0;
 
-	for (const struct step *step = formula->steps; step < formula->steps + formula->nr; step++) {
+	for (size_t i = 0; i < formula->nr; i++) {
+		const struct step *step = &formula->steps[i];
+
 		switch (step->kind) {
 		case STEP_NAME:
 		case STEP_QUOTED:

@@ -95,7 +95,7 @@ static char *check(const struct metric_host *host, const char *text, struct even
 	*reason = request.refusal.reason;
 	if (*reason)
 		return refusal_explain(&request.refusal, text);
-	device_expect(err, "check a metric's events");
+	device_expect(err, "try a metric's events");
 	return NULL;
 }
 

@@ -42,8 +42,10 @@ static bool match_term(const struct machine_names *names, const char *term, uint
 
 	*kinds = 0;
 	for (size_t i = 0; i < host->nr_kinds; i++) {
-		if (is_pmu ? !fnmatch(term + strlen(PMU_PREFIX), host->kinds[i].name, FNM_CASEFOLD) :
-			     is_cpu(term, host->kinds[i].cpu_id))
+		const struct core_kind *kind = &host->kinds[i];
+
+		if (is_pmu ? !fnmatch(term + strlen(PMU_PREFIX), kind->name, FNM_CASEFOLD) :
+			     is_cpu(term, kind->cpu_id))
 			*kinds |= 1ULL << i;
 	}
 	return is_pmu || strchr(term, '-');

@@ -9,7 +9,7 @@ static size_t find_member(const struct words *events, const char *event)
 {
 	size_t index = 0;
 
-	while (index < events->nr && strcasecmp(events->words[index], event))
+	while (index < events->nr && strcasecmp(events->words[index], event) != 0)
 		index++;
 	return index;
 }
@@ -116,10 +116,11 @@ static void seat(struct plan *plan, struct planned *planned, uint64_t inputs)
 		plan->groups[plan->nr_groups++] = wanted;
 	}
 	for (size_t i = 0; i < recipe->nr_inputs; i++) {
-		if (inputs >> i & 1)
-			planned->seats[i] = (struct seat){
-				index, find_member(&plan->groups[index].events, recipe->inputs[i].event)
-			};
+		if (!(inputs >> i & 1))
+			continue;
+		planned->seats[i] = (struct seat){
+			index, find_member(&plan->groups[index].events, recipe->inputs[i].event)
+		};
 	}
 }
 
@@ -189,8 +190,7 @@ static char *add_for(struct plan *plan, const struct metric *metric, const struc
 	return NULL;
 }
 
-static char *add_for_each_kind(struct plan *plan, const struct metric *metric,
-			       enum shortfall *shortfall)
+static char *add_by_kind(struct plan *plan, const struct metric *metric, enum shortfall *shortfall)
 {
 	const struct metric_host *host = plan->catalog->machines.host;
 	char *problems[MAX_CORE_KINDS], *problem = NULL;
@@ -221,7 +221,7 @@ char *plan_add(struct plan *plan, const struct metric *metric, enum shortfall *s
 	if (!problem || plan->catalog->machines.host->nr_kinds < 2)
 		return problem;
 	free(problem);
-	return add_for_each_kind(plan, metric, shortfall);
+	return add_by_kind(plan, metric, shortfall);
 }
 
 char *plan_add_events(struct plan *plan, struct event_list *list)

@@ -41,7 +41,8 @@ static char *confine(const char *event, const struct core_kind *kind)
 {
 	const char *colon = strrchr(event, ':');
 	bool has_modifiers = colon && !colon[1 + strspn(colon + 1, MODIFIERS)];
-	char *name = check_memory(strndup(event, has_modifiers ? (size_t)(colon - event) : SIZE_MAX));
+	size_t length = has_modifiers ? (size_t)(colon - event) : strlen(event);
+	char *name = check_memory(strndup(event, length));
 	struct pmuctl_event found;
 	char *confined;
 
@@ -63,7 +64,8 @@ static char *examine(const struct expansion *expansion, struct input *input)
 	char *problem = host->check(host, input->event, &list, &reason);
 
 	if (!problem && (list.nr != 1 || strchr(input->event, '{')))
-		problem = format_string("'%s' is not one event; quote each by itself", input->event);
+		problem = format_string("'%s' is not one event; quote each by itself",
+					input->event);
 	if (!problem) {
 		input->is_software = list.events->type == PMUCTL_TYPE_SOFTWARE;
 		input->is_made_user_only = host->is_user_only && !input->is_software &&
@@ -84,7 +86,8 @@ static char *bind_event(struct expansion *expansion, const char *name)
 	char *problem = NULL;
 	size_t index = 0;
 
-	while (index < recipe->nr_inputs && strcasecmp(recipe->inputs[index].event, input.event))
+	while (index < recipe->nr_inputs &&
+	       strcasecmp(recipe->inputs[index].event, input.event) != 0)
 		index++;
 	if (index == RECIPE_MAX_INPUTS)
 		problem = give_up(expansion, format_string("it has more than %d events; use fewer",
@@ -121,7 +124,8 @@ static char *check_use(struct expansion *expansion, const struct metric *metric)
 								metric->name));
 	}
 	if (expansion->nr_open == ARRAY_SIZE(expansion->open))
-		return give_up(expansion, copy_string("metrics are nested too deeply; use fewer levels"));
+		return give_up(expansion,
+			       copy_string("metrics are nested too deeply; use fewer levels"));
 	return NULL;
 }
 
@@ -133,7 +137,8 @@ static char *expand_step(struct expansion *expansion, const struct step *step,
 
 	*used = NULL;
 	if (formula->nr >= FORMULA_MAX_STEPS || ++expansion->effort > MAX_EFFORT)
-		return give_up(expansion, copy_string("the formula is too long, with the metrics that it uses; shorten it"));
+		return give_up(expansion,
+			       copy_string("it is too long with the metrics it uses; shorten it"));
 	if (step->kind == STEP_QUOTED)
 		return bind_event(expansion, step->name);
 	if (step->kind != STEP_NAME) {
@@ -171,6 +176,7 @@ static void cut_back(struct recipe *recipe, size_t nr_steps, size_t nr_inputs)
 		free(recipe->inputs[--recipe->nr_inputs].event);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): check_use() bounds it */
 static char *expand_alternative(struct expansion *expansion, const struct metric *metric,
 				const struct alternative *alternative)
 {
@@ -232,6 +238,8 @@ static char *expand_metric(struct expansion *expansion, const struct metric *met
 	}
 	return first_problem ? first_problem : explain_foreign(expansion);
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 char *recipe_make(struct recipe *recipe, const struct catalog *catalog)
 {

@@ -176,7 +176,7 @@ static const char *after_word(const char *text, const char *word)
 {
 	size_t length = strlen(word);
 
-	if (strncasecmp(text, word, length) || (text[length] && !strchr(BLANKS, text[length])))
+	if (strncasecmp(text, word, length) != 0 || (text[length] && !strchr(BLANKS, text[length])))
 		return NULL;
 	return text + length + strspn(text + length, BLANKS);
 }

@@ -238,8 +238,8 @@ static void print_csv(FILE *file, const struct count_layout *layout, const struc
 	bool has_noise = layout->counts->has_noise;
 	char noise[32], time_running[32], coverage[32];
 	/* The figure stays a number. Where the coverage does not tell, its unit must. */
-	char *name = name_figure(figure, figure->state == PMUCTL_STATE_SCALED && !cells->is_partial ?
-					 " (estimate)" : incomplete_suffix(figure));
+	bool needs_mark = figure->state == PMUCTL_STATE_SCALED && !cells->is_partial;
+	char *name = name_figure(figure, needs_mark ? " (estimate)" : incomplete_suffix(figure));
 	const char *columns[] = {
 		cells->count, cells->unit, cells->label->name,
 		layout->cgroup_width ? cells->cgroup : NULL, has_noise ? noise : NULL,

@@ -88,7 +88,8 @@ void output_file_write(struct output_file *file, const char *text, size_t size)
 
 bool output_file_is_stderr(const struct output_file *file)
 {
-	return file->has_failed || (!file->path && (!file->log_fd || file->log_fd == STDERR_FILENO));
+	return file->has_failed ||
+	       (!file->path && (!file->log_fd || file->log_fd == STDERR_FILENO));
 }
 
 bool output_file_close(struct output_file *file)

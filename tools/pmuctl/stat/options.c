@@ -107,7 +107,8 @@ static uint64_t parse_count(const char *text, const char *option, unsigned long 
 	uint64_t count;
 
 	if (!text_to_count(text, most, &count))
-		fail("bad value '%s' for %s; give a whole number from 1 to %llu", text, option, most);
+		fail("bad value '%s' for %s; give a whole number from 1 to %llu", text, option,
+		     most);
 	return count;
 }
 

@@ -18,7 +18,8 @@ static inline void spread_add(struct spread *spread, double value)
 {
 	double distance = value - spread->mean;
 
-	spread->mean += distance / (double)++spread->nr;
+	spread->nr++;
+	spread->mean += distance / (double)spread->nr;
 	spread->squares += distance * (value - spread->mean);
 }
 

@@ -29,7 +29,9 @@ void tally_init(struct tally *tally, const struct event_list *list, enum counts_
 static void clear_row(struct tally_row *row, size_t nr_events)
 {
 	for (size_t i = 0; i < nr_events; i++)
-		row->shown.values[i] = (struct pmuctl_value){ .state = PMUCTL_STATE_NEVER_SCHEDULED };
+		row->shown.values[i] = (struct pmuctl_value){
+			.state = PMUCTL_STATE_NEVER_SCHEDULED
+		};
 }
 
 static uint64_t key_of(const struct counts_row *shown)
