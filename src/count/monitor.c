@@ -98,7 +98,7 @@ static int copy_request(struct pmuctl_request *request, struct pmuctl_config *co
 	int err;
 
 	err = pmuctl_array_init(&array, config->events, config->nr_events,
-				config->event_size, offsetofend(struct pmuctl_event, cgroup_fd));
+				config->event_size, offsetofend(struct pmuctl_event, counters));
 	if (err)
 		return err;
 
