@@ -13,6 +13,9 @@
 #define EXPECT_RUNNING(tags) KUNIT_EXPECT_EQ(test, fake_running(fake), tags)
 #define EXPECT_STATE(monitor, index, wanted) \
 	KUNIT_EXPECT_EQ(test, rig_value(test, monitor, index).state, PMUCTL_STATE_##wanted)
+#define EXPECT_REASON(wanted, ...)							\
+	KUNIT_EXPECT_EQ(test, rig_try(test, (struct rig_request){ RIG_EVENTS(__VA_ARGS__) },	\
+				      &monitor).reason, PMUCTL_REASON_##wanted)
 
 static struct fake *with_counters(struct kunit *test, int nr)
 {
@@ -22,28 +25,22 @@ static struct fake *with_counters(struct kunit *test, int nr)
 static void a_group_must_fit_one_empty_pmu(struct kunit *test)
 {
 	struct fake *fake = with_counters(test, 2);
-	struct fake *other = fake_create(test, "other", 2, PMUCTL_SCOPE_CPU, 0);
-	const struct {
-		struct rig_request request;
-		enum pmuctl_reason reason;
-	} cases[] = {
-		{ { RIG_EVENTS(EVENT(0, 0), EVENT(1, GROUPED), EVENT(2, GROUPED)) },
-		  PMUCTL_REASON_LARGE_GROUP },
-		{ { RIG_EVENTS(fake_limit(EVENT(0, 0), 1, false),
-			       fake_limit(EVENT(1, GROUPED), 1, false)) },
-		  PMUCTL_REASON_LARGE_GROUP },
-		{ { RIG_EVENTS(EVENT(0, 0), fake_event(other, 1, GROUPED)) },
-		  PMUCTL_REASON_MIXED_GROUP },
-		{ { RIG_EVENTS(EVENT(0, 0), EVENT(1, GROUPED | PINNED)) },
-		  PMUCTL_REASON_MALFORMED },
-		{ { RIG_EVENTS(EVENT(0, 0), fake_limit(EVENT(1, GROUPED), 2, false)) },
-		  PMUCTL_REASON_NONE },
-	};
 	struct file *monitor;
 
-	for (int i = 0; i < ARRAY_SIZE(cases); i++)
-		KUNIT_EXPECT_EQ(test, rig_try(test, cases[i].request, &monitor).reason,
-				cases[i].reason);
+	EXPECT_REASON(LARGE_GROUP, EVENT(0, 0), EVENT(1, GROUPED), EVENT(2, GROUPED));
+	EXPECT_REASON(LARGE_GROUP, fake_limit(EVENT(0, 0), 1, false),
+		      fake_limit(EVENT(1, GROUPED), 1, false));
+	EXPECT_REASON(NONE, EVENT(0, 0), fake_limit(EVENT(1, GROUPED), 2, false));
+}
+
+static void a_group_has_one_pmu_and_one_rank(struct kunit *test)
+{
+	struct fake *fake = with_counters(test, 2);
+	struct fake *other = fake_create(test, "other", 2, PMUCTL_SCOPE_CPU, 0);
+	struct file *monitor;
+
+	EXPECT_REASON(MIXED_GROUP, EVENT(0, 0), fake_event(other, 1, GROUPED));
+	EXPECT_REASON(MALFORMED, EVENT(0, 0), EVENT(1, GROUPED | PINNED));
 }
 
 static void a_group_counts_whole_or_not_at_all(struct kunit *test)
@@ -296,6 +293,7 @@ static void monitors_fit_together_whenever_they_can(struct kunit *test)
 
 static struct kunit_case cases[] = {
 	KUNIT_CASE(a_group_must_fit_one_empty_pmu),
+	KUNIT_CASE(a_group_has_one_pmu_and_one_rank),
 	KUNIT_CASE(a_group_counts_whole_or_not_at_all),
 	KUNIT_CASE(each_rank_takes_from_the_next),
 	KUNIT_CASE(an_evicted_group_stays_out_until_it_is_restarted),
