@@ -87,13 +87,20 @@ static void perf_samples_at_its_period(void **state)
 			struct perf_event_header header;
 			uint64_t ip;
 		} *samples = (const void *)((const char *)page + PAGE);
+		int nr_in_kernel = 0;
 
 		pin_to(cpu);
 		count_turns(event, 50 * TURNS + TURNS / 2);
 		assert_int_equal(page->data_head, 50 * sizeof(*samples));
-		for (int i = 0; i < 50; i++)
-			assert_in_range(samples[i].ip, (uintptr_t)spin,
-					(uintptr_t)spin + 4UL * TURN);
+		for (int i = 0; i < 50; i++) {
+			if ((int64_t)samples[i].ip < 0)
+				nr_in_kernel++;
+			else
+				assert_in_range(samples[i].ip, (uintptr_t)spin,
+						(uintptr_t)spin + 4UL * TURN);
+		}
+		/* An overflow that meets a tick skids into its handler. */
+		assert_in_range(nr_in_kernel, 0, 1);
 		close_event(event, page);
 	}
 }
