@@ -1,18 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A known call path in the kernel: write a number of turns to calls, and read its addresses. */
-#include <linux/delay.h>
 #include <linux/moduleparam.h>
 #include <linux/sysfs.h>
 
-static unsigned long returns[3];
+static unsigned long loop[2], returns[3];
 
-/* The calls around the loop make it keep a frame. */
+static noinline void mark(unsigned long *place)
+{
+	WRITE_ONCE(*place, _RET_IP_);
+}
+
+/* Between the marks, it has its frame. */
 static noinline void inner(unsigned int turns)
 {
-	udelay(1);
+	mark(&loop[0]);
 	while (turns--)
 		asm volatile(".rept 30; nop; .endr");
-	udelay(1);
+	mark(&loop[1]);
 	WRITE_ONCE(returns[0], _RET_IP_);
 }
 
@@ -35,7 +39,7 @@ static int outer(const char *text, const struct kernel_param *param)
 
 static int show_addresses(char *buffer, const struct kernel_param *param)
 {
-	return sysfs_emit(buffer, "%lx %lx %lx %lx\n", (unsigned long)inner, returns[0], returns[1],
+	return sysfs_emit(buffer, "%lx %lx %lx %lx %lx\n", loop[0], loop[1], returns[0], returns[1],
 			  returns[2]);
 }
 

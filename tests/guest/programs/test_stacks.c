@@ -214,8 +214,8 @@ static void tags_are_ignored(void **state)
 }
 #endif
 
-/* pmu_poke's innermost function, and the three return addresses above it. */
-static uint64_t kernel_path[4];
+/* The two ends of a loop in pmu_poke, and the three return addresses above it. */
+static uint64_t kernel_path[5];
 
 static void call_the_kernel(void)
 {
@@ -224,8 +224,7 @@ static void call_the_kernel(void)
 
 static bool is_in_kernel_path(const struct sample *sample)
 {
-	/* Beside the loop, what else lies there takes a millionth of the time. */
-	return sample->ip - kernel_path[0] < 256;
+	return sample->ip >= kernel_path[0] && sample->ip < kernel_path[1];
 }
 
 static struct sample kernel_sample(struct reader *reader)
@@ -250,7 +249,7 @@ static void a_kernel_path_comes_out_exactly(void **state)
 
 		/* Above the path are at least sysfs, the VFS, and the system call's entry. */
 		assert_true(sample.kernel.nr > 7);
-		assert_memory_equal(&sample.kernel.at[1], &kernel_path[1], 3 * sizeof(uint64_t));
+		assert_memory_equal(&sample.kernel.at[1], &kernel_path[2], 3 * sizeof(uint64_t));
 		assert_true(sample.user.nr > 0);
 	}
 	settle(&reader);
