@@ -214,8 +214,8 @@ static void inputs_are_scaled_and_in_their_units(void **state)
 		{ "power/energy-pkg/", 90 * 16384UL }, { "cycles", 0 }, { "task-clock", 1000 }, {}
 	});
 	trial->row[1] = (struct pmuctl_value){ 1500, 100, 50, PMUCTL_STATE_SCALED, 0, 3000 };
-	assert_float_equal(result(trial, 0).value, 45, 0.0001);
-	assert_float_equal(result(trial, 1).value, 3, 0.0001);
+	assert_float_equal(result(trial, 0).value, 45, 0.000000001);
+	assert_float_equal(result(trial, 1).value, 3, 0.000001);
 	assert_int_equal(result(trial, 1).state, PMUCTL_STATE_SCALED);
 }
 

@@ -298,6 +298,7 @@ static void metrics_keep_their_columns_and_states(void **state)
 		"S1", .noise = (double[]){ 1, 2 }, metrics, ARRAY_SIZE(metrics),
 	};
 	struct counts counts = { .split = SPLIT_SOCKET, .has_noise = true };
+	const char *found;
 
 	assert_string_equal(print_row("r1,r2", values, counts, row, CSV),
 			    "S1,2,1,,r1,1.00%,9,100.00,1.500,a\n"
@@ -306,10 +307,9 @@ static void metrics_keep_their_columns_and_states(void **state)
 			    "S1,2,,,,,,,nan,d\n"
 			    "S1,2,2,,r2,2.00%,9,100.00,,incomplete\n"
 			    "S1,2,,,,,,,4.000,W  e (incomplete)\n");
-	assert_non_null(strstr(print_row("r1,r2", values, counts, row, JSON),
-			       "-number\" : 2, \"metric-value\" : \"<spoiled>\","));
-	assert_non_null(strstr(print_row("r1,r2", values, counts, row, JSON),
-			       "\"metric-unit\" : \"c\", \"metric-state\" : \"spoiled\"}\n"));
+	found = strstr(print_row("r1,r2", values, counts, row, JSON),
+		       "{\"socket\" : \"S1\", \"aggregate-number\" : 2, \"metric-value\" : \"<spoiled>\", \"metric-unit\" : \"c\", \"metric-state\" : \"spoiled\"}\n");
+	assert_non_null(found);
 	assert_non_null(strstr(print_row("r1,r2", values, counts, row, TABLE), "~-2.000 %  b\n"));
 	assert_non_null(strstr(printed, "<spoiled> c\n"));
 	assert_non_null(strstr(printed, "4.000 W  e (incomplete)\n"));
