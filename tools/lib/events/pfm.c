@@ -112,6 +112,7 @@ int pmuctl_pfm_encode(const char *name, struct pmuctl_pfm_event *event, const ch
 	struct perf_event_attr attr = { .size = sizeof(attr) };
 	pfm_perf_encode_arg_t argument = { .attr = &attr, .size = sizeof(argument) };
 	pfm_event_info_t info;
+	unsigned int asked;
 	locale_t before;
 	int result;
 
@@ -130,10 +131,11 @@ int pmuctl_pfm_encode(const char *name, struct pmuctl_pfm_event *event, const ch
 		return -EINVAL;
 	}
 	*why = "it has no mode left to count, as u=0 does not imply k=1";
-	if (!asked_by(name, &attr))
+	asked = asked_by(name, &attr);
+	if (!asked)
 		return -EINVAL;
 	*event = (struct pmuctl_pfm_event){
-		attr.config, attr.config1, has_attribute(name, "u k h") ? asked_by(name, &attr) : 0,
+		attr.config, attr.config1, has_attribute(name, "u k h") ? asked : 0,
 		.is_offcore = pmuctl_is_among(info.name, "ocr* offcore*"),
 		.is_architectural = info.pmu == PFM_PMU_INTEL_X86_ARCH,
 	};

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "measure/device.h"
+#include "measure/resolve.h"
 #include "stat/sets.h"
 #include "util/memory.h"
 
@@ -25,11 +25,11 @@ static bool needs_counter(const struct trial *trial, size_t index)
 
 static bool is_core(const struct device *device, uint32_t id)
 {
-	struct pmuctl_pmu_info pmu = { .options = PMUCTL_PMU_INFO_BRIEF };
+	const struct pmuctl_machine *machine = &resolve_catalog(device)->machine;
 
-	while (device_next_pmu(device, &pmu, NULL)) {
-		if (pmu.id == id)
-			return pmu.flags & PMUCTL_PMU_CORE;
+	pmuctl_for_each_known(pmu, machine) {
+		if (pmu->id == id)
+			return pmu->flags & PMUCTL_PMU_CORE;
 	}
 	return false;
 }
