@@ -60,7 +60,7 @@ need_kernel_source() {
 	cached linux-source "" fetch_kernel_source 6.12
 }
 
-build_debug_kernel() {
+build_kernel() {
 	local dir=$1 source=$CACHE/linux-source
 	local make=(make -C "$source" O="$dir/build" -j"$(nproc)"
 		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-")
@@ -81,21 +81,19 @@ build_debug_kernel() {
 # need_kernel NAME: provides $CACHE/kernel-$DEBIAN_ARCH-NAME.
 need_kernel() {
 	local entry=kernel-$DEBIAN_ARCH-$1 key
-	local configs=("$VM"/config/{debug,"debug-$DEBIAN_ARCH"}.config)
+	local configs=("$VM"/config/{base,"base-$DEBIAN_ARCH","$1"}.config)
 
-	if [[ $1 != debug ]]; then
+	if [[ ! -f ${configs[2]} ]]; then
 		cached "$entry" "$TRANSPORT_MODULES $OPTIONAL_MODULES" \
 			fetch_stock_kernel "$DEBIAN_ARCH" "$1"
 		return
 	fi
-	[[ -f ${configs[1]} ]] || die "there is no debug kernel for $DEBIAN_ARCH"
 	need_kernel_source
 	# Keyed by contents alone: the files' paths differ between clones.
 	key=$({
-		declare -f build_debug_kernel
+		declare -f build_kernel
 		generation linux-source
 		grep -h CONFIG_ "${configs[@]}"
 	} | digest)
-	locked "$entry" refresh "$entry" "$key" \
-		build_debug_kernel "${configs[@]}"
+	locked "$entry" refresh "$entry" "$key" build_kernel "${configs[@]}"
 }
