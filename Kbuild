@@ -3,9 +3,11 @@
 obj-m := pmuctl.o
 
 pmuctl-y := src/main.o
-pmuctl-y += $(addprefix src/abi/, access.o copy.o device.o query.o refusal.o)
-pmuctl-y += $(addprefix src/count/, control.o event.o hotplug.o interval.o \
-	      layout.o monitor.o part.o plan.o read.o site.o value.o visit.o)
+pmuctl-y += $(addprefix src/abi/, access.o copy.o device.o opener.o query.o \
+	      quota.o refusal.o)
+pmuctl-y += $(addprefix src/count/, control.o event.o footprint.o hotplug.o \
+	      interval.o layout.o monitor.o part.o plan.o read.o site.o value.o \
+	      visit.o)
 pmuctl-y += $(addprefix src/pmu/, claim.o domain.o perf.o power.o registry.o \
 	      software.o statistics.o trial.o watchdog.o)
 pmuctl-y += $(addprefix src/schedule/, assign.o bank.o bid.o context.o \
@@ -13,7 +15,7 @@ pmuctl-y += $(addprefix src/schedule/, assign.o bank.o bid.o context.o \
 pmuctl-y += $(addprefix src/sample/, buffers.o format.o overflow.o period.o \
 	      record.o ring.o sampler.o sideband.o stack.o throttle.o)
 pmuctl-y += $(addprefix src/task/, account.o attach.o direct.o follow.o hooks.o \
-	      member.o pool.o)
+	      member.o pool.o recheck.o table.o)
 pmuctl-$(CONFIG_CGROUPS) += src/task/cgroup.o
 ifeq ($(CONFIG_ARM64),y)
 pmuctl-y += $(addprefix src/arch/arm64/, arch.o classes.o direct.o events.o \

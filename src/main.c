@@ -13,11 +13,13 @@
 #include "sample/sideband.h"
 #include "sample/throttle.h"
 #include "task/hooks.h"
+#include "task/table.h"
 
 static const struct {
 	int (*init)(void);
 	void (*exit)(void);
 } parts[] = {
+	{ pmuctl_table_init, pmuctl_table_exit },
 	{ pmuctl_throttle_init, pmuctl_throttle_exit },
 	{ pmuctl_sideband_init, pmuctl_sideband_exit },
 	{ pmuctl_monitors_init, pmuctl_monitors_exit },

@@ -103,7 +103,7 @@ enum pmuctl_reason {
 	PMUCTL_REASON_LOCKDOWN		= 25,
 	/* ESRCH: there is no such task, or it has exited */
 	PMUCTL_REASON_NO_TASK		= 26,
-	/* EBUSY: perf has the counters; detail is the first of PMU_INFO's holders */
+	/* EBUSY: perf has the counters; detail is the first of PMU_INFO's holders, or 0 */
 	PMUCTL_REASON_PERF_BUSY		= 27,
 	/* EIO: the driver could not claim its PMU; detail is its errno */
 	PMUCTL_REASON_CLAIM_FAILED	= 28,
@@ -145,6 +145,12 @@ enum pmuctl_reason {
 	PMUCTL_REASON_NOT_DIRECT	= 46,
 	/* EBUSY: a monitor with direct reads follows one thread, and has never had another */
 	PMUCTL_REASON_ONE_THREAD	= 47,
+	/* EDQUOT: the user has detail monitors configured already */
+	PMUCTL_REASON_MONITOR_LIMIT	= 48,
+	/* EDQUOT: the user's monitors would take over detail bytes, without their rings */
+	PMUCTL_REASON_MEMORY_LIMIT	= 49,
+	/* ERANGE: over detail unprivileged monitors on one task */
+	PMUCTL_REASON_CROWDED_TASK	= 50,
 };
 
 #define PMUCTL_NO_INDEX		(-1)
@@ -193,6 +199,14 @@ struct pmuctl_info {
 	__u64 user_registers;	/* all that this machine has */
 	__u32 max_chain_depth;
 	__u32 max_user_stack;
+	__u32 max_cpus;		/* that a kernel may be built for */
+	/* For all the monitors of the opener's user. These were fixed at the open. */
+	__u32 max_monitors;	/* that are configured; all ones if there is no limit */
+	__u64 max_memory;	/* bytes in the kernel, without the rings */
+	__u64 max_ring_memory;	/* bytes, with each ring's first page */
+	/* For all unprivileged monitors on one task */
+	__u32 max_task_events;
+	__u32 max_task_monitors;
 };
 
 /*
@@ -239,7 +253,7 @@ struct pmuctl_pmu_info {
 	__u16 nr_fixed;		/* counters for one event each */
 	__u16 fixed_width;
 	struct pmuctl_refusal obstacle;	/* what a claim would meet now */
-	/* For PERF_BUSY: the processes that the caller can see, then zeros */
+	/* For PERF_BUSY: those of the processes that the opener could measure, then zeros */
 	__s32 holders[PMUCTL_MAX_HOLDERS];
 	__u32 options;		/* in: PMUCTL_PMU_INFO_* */
 	__u32 reserved;
@@ -429,9 +443,11 @@ struct pmuctl_config {
  * refusal, the tasks before the refused one remain attached.
  *
  * Without PMUCTL_RIGHT_ANY_TASK, a task of another process needs proof that
- * the opener may trace it: an open descriptor of its /proc/PID/auxv. Such a
- * monitor loses a task that an exec makes non-dumpable, as a setuid program's
- * does, and becomes INCOMPLETE.
+ * the opener may trace it: a descriptor of its /proc/PID/auxv, opened with the
+ * same credentials as the device. A process that was given the monitor may
+ * attach itself if the opener could trace it. Such a monitor loses a task that
+ * gains privilege or turns non-dumpable, and becomes INCOMPLETE. That does not
+ * hold for the program that opened it, nor for its forks until they exec.
  */
 #define PMUCTL_TASK_PROCESS	(1U << 0)	/* all its threads, new ones too */
 #define PMUCTL_TASK_INHERIT	(1U << 1)	/* all tasks that it creates */

@@ -1,68 +1,79 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/capability.h>
+/*
+ * The ptrace check is not exported. At an attach the kernel runs it for us, with
+ * its security hook. Later we see to it that what it went by has not changed.
+ */
 #include <linux/cred.h>
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/magic.h>
-#include <linux/memcontrol.h>
-#include <linux/moduleparam.h>
-#include <linux/pid_namespace.h>
 #include <linux/sched/coredump.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
-#include <linux/time_namespace.h>
+#include <linux/security.h>
+#include <linux/user_namespace.h>
 
 #include "abi/access.h"
 
-static bool direct_reads;
-module_param(direct_reads, bool, 0644);
-MODULE_PARM_DESC(direct_reads, "Let all who can open the device read counters directly");
-
-/* Not audited: to open the device is not yet to ask for anything. */
-static bool opener_has(int capability)
+static bool is_privileged(const struct pmuctl_opener *opener)
 {
-	return ns_capable_noaudit(&init_user_ns, capability);
+	return opener->rights & PMUCTL_RIGHT_ANY_TASK;
 }
 
-static s64 clock_offset(void)
+/* Whether it has CAP_SYS_PTRACE there, as in any namespace that it has made. */
+static bool rules(const struct pmuctl_opener *opener, const struct user_namespace *ns)
 {
-	struct timespec64 offset = {};
+	const struct cred *ours = opener->cred;
 
-	timens_add_monotonic(&offset);
-	return timespec64_to_ns(&offset);
+	for (; ns; ns = ns->parent) {
+		if (ns == ours->user_ns)
+			return opener->traces_all;
+		if (ns->parent == ours->user_ns && uid_eq(ns->owner, ours->euid))
+			return true;
+	}
+	return false;
 }
 
-void pmuctl_opener_get(struct pmuctl_opener *opener, const struct file *file)
+static bool has_only_our_ids(const struct cred *theirs, const struct cred *ours)
 {
-	opener->cred = get_cred(file->f_cred);
-	opener->pid_ns = get_pid_ns(task_active_pid_ns(current));
-	opener->clock_offset = clock_offset();
-	opener->memcg = get_mem_cgroup_from_mm(current->mm);
-	opener->memlock_pages = opener_has(CAP_IPC_LOCK) ?
-		ULONG_MAX : rlimit(RLIMIT_MEMLOCK) >> PAGE_SHIFT;
-	if (opener_has(CAP_PERFMON) || opener_has(CAP_SYS_ADMIN))
-		opener->rights = PMUCTL_RIGHT_KERNEL | PMUCTL_RIGHT_CPUS |
-				 PMUCTL_RIGHT_ANY_TASK | PMUCTL_RIGHT_DIRECT;
-	if (READ_ONCE(direct_reads))
-		opener->rights |= PMUCTL_RIGHT_DIRECT;
+	return uid_eq(theirs->uid, ours->fsuid) && gid_eq(theirs->gid, ours->fsgid) &&
+	       uid_eq(theirs->euid, ours->fsuid) && gid_eq(theirs->egid, ours->fsgid) &&
+	       uid_eq(theirs->suid, ours->fsuid) && gid_eq(theirs->sgid, ours->fsgid);
 }
 
-void pmuctl_opener_put(struct pmuctl_opener *opener)
+static bool outranks(const struct pmuctl_opener *opener, const struct cred *theirs)
 {
-	mem_cgroup_put(opener->memcg);
-	put_pid_ns(opener->pid_ns);
-	put_cred(opener->cred);
+	const struct cred *ours = opener->cred;
+
+	return (theirs->user_ns == ours->user_ns && has_only_our_ids(theirs, ours) &&
+		cap_issubset(theirs->cap_permitted, ours->cap_effective)) ||
+	       rules(opener, theirs->user_ns);
 }
 
-static bool is_dumpable(struct mm_struct *mm)
+static bool may_look_into(const struct pmuctl_opener *opener, struct mm_struct *mm)
 {
-	return get_dumpable(mm) == SUID_DUMP_USER;
+	return !mm || get_dumpable(mm) == SUID_DUMP_USER || rules(opener, mm->user_ns);
 }
 
-/*
- * The ptrace check is not exported, but opening /proc/PID/auxv runs it, with
- * its LSM hook, and leaves the address space that passed in private_data.
- */
+/* SELinux and Smack have these. It is 0 with the others. */
+static u32 label_of(const struct cred *cred)
+{
+	u32 label;
+
+	security_cred_getsecid(cred, &label);
+	return label;
+}
+
+bool pmuctl_access_condition_holds(const struct pmuctl_opener *opener,
+				   const struct pmuctl_permit *permit, struct task_struct *task)
+{
+	const struct cred *cred = rcu_dereference_raw(task->real_cred);
+
+	return outranks(opener, cred) && may_look_into(opener, READ_ONCE(task->mm)) &&
+	       label_of(cred) == permit->label;
+}
+
+/* Opening /proc/PID/auxv runs the check, and leaves in private_data the mm that passed. */
 static bool is_proof(const struct file *file, const struct cred *cred,
 		     const struct mm_struct *mm)
 {
@@ -71,36 +82,65 @@ static bool is_proof(const struct file *file, const struct cred *cred,
 	       file->f_cred == cred && file->private_data == mm;
 }
 
-bool pmuctl_access_may_attach(const struct pmuctl_opener *opener,
-			      struct task_struct *task,
-			      const struct pmuctl_task *request)
+static bool has_proof(const struct pmuctl_opener *opener, const struct mm_struct *mm,
+		      const struct pmuctl_task *request)
 {
-	bool allowed = false;
-	struct mm_struct *mm;
-	struct file *file;
+	struct file *file = request->flags & PMUCTL_TASK_PROOF ? fget(request->proof_fd) : NULL;
+	bool is_valid;
 
-	lockdep_assert_held(&task->signal->exec_update_lock);
-
-	if (opener->rights & PMUCTL_RIGHT_ANY_TASK ||
-	    same_thread_group(task, current))
-		return true;
-	if (!(request->flags & PMUCTL_TASK_PROOF))
-		return false;
-
-	file = fget(request->proof_fd);
 	if (!file)
 		return false;
-	mm = get_task_mm(task);
-	if (mm) {
-		allowed = is_proof(file, opener->cred, mm) && is_dumpable(mm);
-		mmput(mm);
-	}
+	is_valid = is_proof(file, opener->cred, mm);
 	fput(file);
-	return allowed;
+	return is_valid;
 }
 
-/* For the current task in exec, which stops being dumpable if it gains rights. */
-bool pmuctl_access_survives_exec(const struct pmuctl_opener *opener)
+static enum pmuctl_standing judge(const struct pmuctl_opener *opener, struct task_struct *task,
+				  const struct cred *cred, const struct pmuctl_task *request)
 {
-	return opener->rights & PMUCTL_RIGHT_ANY_TASK || is_dumpable(current->mm);
+	bool is_callers = same_thread_group(task, current), is_allowed;
+	struct mm_struct *mm;
+
+	if (is_privileged(opener))
+		return PMUCTL_TRUSTED;
+	/* A program has no secrets from itself. The descriptor may have been passed on, though. */
+	if (is_callers && task_tgid(current) == opener->process &&
+	    current->self_exec_id == opener->exec_id)
+		return PMUCTL_TRUSTED;
+
+	mm = get_task_mm(is_callers ? current : task);
+	if (!mm)
+		return PMUCTL_BARRED;
+	is_allowed = (is_callers || has_proof(opener, mm, request)) && outranks(opener, cred) &&
+		     may_look_into(opener, mm);
+	mmput(mm);
+	return is_allowed ? PMUCTL_ON_CONDITION : PMUCTL_BARRED;
+}
+
+struct pmuctl_permit pmuctl_access_ask(const struct pmuctl_opener *opener,
+				       struct task_struct *task,
+				       const struct pmuctl_task *request)
+{
+	const struct cred *cred = get_task_cred(task);
+	struct pmuctl_permit permit = { label_of(cred), judge(opener, task, cred, request) };
+
+	put_cred(cred);
+	return permit;
+}
+
+void pmuctl_access_note_exec(const struct pmuctl_opener *opener, struct pmuctl_permit *permit)
+{
+	if (!is_privileged(opener) && READ_ONCE(permit->standing) == PMUCTL_TRUSTED)
+		WRITE_ONCE(permit->standing, PMUCTL_ON_CONDITION);
+}
+
+pid_t pmuctl_access_show_pid(const struct pmuctl_opener *opener, pid_t pid)
+{
+	struct task_struct *task;
+
+	guard(rcu)();
+	task = pid_task(find_vpid(pid), PIDTYPE_PID);
+	if (!task || !(is_privileged(opener) || outranks(opener, __task_cred(task))))
+		return 0;
+	return task_tgid_nr_ns(task, opener->pid_ns);
 }

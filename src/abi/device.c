@@ -35,6 +35,9 @@ static int ioctl_configure(struct pmuctl_monitor *monitor,
 		return err;
 	pmuctl_refusal_clear(&config.refusal);
 	err = pmuctl_monitor_configure(monitor, &config);
+	if (config.refusal.reason == PMUCTL_REASON_PERF_BUSY)
+		config.refusal.detail = pmuctl_access_show_pid(&monitor->opener,
+							       config.refusal.detail);
 	return reply(&argument->refusal, &config.refusal, err);
 }
 
@@ -121,7 +124,7 @@ static int dispatch(struct pmuctl_monitor *monitor, unsigned int command,
 	case PMUCTL_IOC_INFO:
 		return pmuctl_query_info(&monitor->opener, pointer);
 	case PMUCTL_IOC_PMU_INFO:
-		return pmuctl_query_pmu(pointer);
+		return pmuctl_query_pmu(&monitor->opener, pointer);
 	case PMUCTL_IOC_EVENT_INFO:
 		return pmuctl_query_event(pointer);
 	case PMUCTL_IOC_CONFIGURE:

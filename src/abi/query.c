@@ -4,6 +4,7 @@
 
 #include "abi/copy.h"
 #include "abi/query.h"
+#include "abi/quota.h"
 #include "bounds.h"
 #include "pmu/claim.h"
 #include "pmu/registry.h"
@@ -34,6 +35,12 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 		.max_tasks	 = PMUCTL_MAX_TASKS,
 		.max_ring_pages	 = PMUCTL_MAX_RING_PAGES,
 		.max_sample_rate = PMUCTL_MAX_SAMPLE_RATE,
+		.max_cpus	 = PMUCTL_MAX_CPUS,
+		.max_monitors	 = opener->max_monitors,
+		.max_memory	 = opener->max_memory,
+		.max_ring_memory = pmuctl_quota_ring_limit(opener),
+		.max_task_events = PMUCTL_MAX_TASK_EVENTS,
+		.max_task_monitors = PMUCTL_MAX_TASK_MONITORS,
 	};
 	pmuctl_format_describe(&info);
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_TASKS))
@@ -87,7 +94,23 @@ static int describe_next_pmu(struct pmuctl_pmu_info *info, struct cpumask *cpus)
 	return -ENOENT;
 }
 
-int pmuctl_query_pmu(struct pmuctl_pmu_info __user *argument)
+static void hide_foreign_holders(const struct pmuctl_opener *opener, struct pmuctl_pmu_info *info)
+{
+	unsigned int nr_shown = 0;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(info->holders); i++) {
+		pid_t pid = pmuctl_access_show_pid(opener, info->holders[i]);
+
+		info->holders[i] = 0;
+		if (pid)
+			info->holders[nr_shown++] = pid;
+	}
+	if (info->obstacle.reason == PMUCTL_REASON_PERF_BUSY)
+		info->obstacle.detail = info->holders[0];
+}
+
+int pmuctl_query_pmu(const struct pmuctl_opener *opener,
+		     struct pmuctl_pmu_info __user *argument)
 {
 	struct pmuctl_pmu_info info;
 	cpumask_var_t cpus;
@@ -104,6 +127,7 @@ int pmuctl_query_pmu(struct pmuctl_pmu_info __user *argument)
 
 	/* A caller can stall a copy, so none runs under the registry's lock. */
 	err = describe_next_pmu(&info, cpus);
+	hide_foreign_holders(opener, &info);
 	if (!err && info.cpus)
 		err = pmuctl_copy_cpus_out(info.cpus, info.cpus_size, cpus);
 	if (!err)

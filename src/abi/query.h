@@ -7,7 +7,8 @@
 
 int pmuctl_query_info(const struct pmuctl_opener *opener,
 		      struct pmuctl_info __user *argument);
-int pmuctl_query_pmu(struct pmuctl_pmu_info __user *argument);
+int pmuctl_query_pmu(const struct pmuctl_opener *opener,
+		     struct pmuctl_pmu_info __user *argument);
 int pmuctl_query_event(struct pmuctl_event_info __user *argument);
 
 #endif

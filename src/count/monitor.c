@@ -6,6 +6,7 @@
 #include "abi/refusal.h"
 #include "bounds.h"
 #include "count/control.h"
+#include "count/footprint.h"
 #include "count/hotplug.h"
 #include "count/interval.h"
 #include "count/layout.h"
@@ -24,6 +25,7 @@
 			 PMUCTL_CONFIG_BY_TASK)
 
 struct workqueue_struct *pmuctl_workqueue;
+static atomic_long_t closed_bytes;
 
 static void wake_readers(struct irq_work *work)
 {
@@ -181,6 +183,7 @@ static int get_hooks(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refu
 /* Frees what configuring allocates, however far that came. */
 static void free_configuration(struct pmuctl_monitor *monitor)
 {
+	pmuctl_bill_close(&monitor->bill);
 	pmuctl_interval_destroy(monitor);
 	pmuctl_buffers_destroy(monitor);
 	pmuctl_layout_destroy(monitor);
@@ -190,6 +193,20 @@ static void free_configuration(struct pmuctl_monitor *monitor)
 	monitor->request.events = NULL;
 	cpumask_clear(monitor->request.cpus);
 	cpumask_clear(monitor->visited);
+}
+
+/* Memory is charged before it is taken: a caller can stall in the copy, or at a lock. */
+static int take_request(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
+{
+	struct pmuctl_request *request = &monitor->request;
+	struct pmuctl_refusal *refusal = &config->refusal;
+	struct pmuctl_bill *bill = &monitor->bill;
+
+	return pmuctl_bill_open(bill, &monitor->opener, refusal) ?:
+	       pmuctl_bill_charge(bill, pmuctl_footprint_of_events(config->nr_events), refusal) ?:
+	       copy_request(request, config) ?:
+	       pmuctl_parts_make(request, refusal) ?:
+	       pmuctl_bill_charge(bill, pmuctl_footprint_of_sites(request, config), refusal);
 }
 
 int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
@@ -204,8 +221,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 
 	err = check_config(monitor, config) ?:
 	      pmuctl_format_init(&monitor->format, config) ?:
-	      copy_request(&monitor->request, config) ?:
-	      pmuctl_parts_make(&monitor->request, &config->refusal) ?:
+	      take_request(monitor, config) ?:
 	      plan_and_claim(monitor, config);
 	if (err || config->flags & PMUCTL_CONFIG_CHECK)
 		goto free;
@@ -222,7 +238,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 		goto unhook;
 
 	if (config->flags & PMUCTL_CONFIG_BY_TASK)
-		pmuctl_members_keep_accounts(&monitor->members, monitor->request.nr_events);
+		pmuctl_members_keep_accounts(&monitor->members, config->nr_events, &monitor->bill);
 	pmuctl_cgroup_add(&monitor->request);
 	pmuctl_sideband_add(monitor);
 	/* Pairs with the acquire in pmuctl_monitor_is_configured(). */
@@ -230,7 +246,6 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 	return 0;
 
 unhook:
-	pmuctl_buffers_uncharge(monitor);
 	pmuctl_hooks_put(monitor->hooks);
 release:
 	release_pmus(monitor);
@@ -239,41 +254,61 @@ free:
 	return err;
 }
 
-/* A grace period after the close, when no hook can see the monitor. */
-static void destroy_monitor(struct work_struct *work)
+/* When no hook can see the monitor. */
+static void destroy_monitor(struct pmuctl_monitor *monitor)
 {
-	struct pmuctl_monitor *monitor =
-		container_of(to_rcu_work(work), struct pmuctl_monitor, destroy);
-
 	irq_work_sync(&monitor->wake);
 	pmuctl_members_destroy(&monitor->members);
 	pmuctl_direct_destroy(monitor);
 	free_configuration(monitor);
 	pmuctl_opener_put(&monitor->opener);
+	atomic_long_sub(monitor->closed_bytes, &closed_bytes);
 	free_monitor(monitor);
+}
+
+static void destroy_in_worker(struct work_struct *work)
+{
+	destroy_monitor(container_of(to_rcu_work(work), struct pmuctl_monitor, destroy));
+}
+
+/* Its quota is free again, so a caller who closes faster than the worker frees must wait. */
+static void destroy_after_grace_period(struct pmuctl_monitor *monitor)
+{
+	long most = (totalram_pages() << PAGE_SHIFT) / PMUCTL_CLOSED_MEMORY_SHARE;
+
+	if (atomic_long_add_return(monitor->closed_bytes, &closed_bytes) > most) {
+		synchronize_rcu();
+		destroy_monitor(monitor);
+		return;
+	}
+	INIT_RCU_WORK(&monitor->destroy, destroy_in_worker);
+	queue_rcu_work(pmuctl_workqueue, &monitor->destroy);
 }
 
 void pmuctl_monitor_close(struct pmuctl_monitor *monitor)
 {
-	if (monitor->configured) {
-		/* Stop the hardware, */
-		pmuctl_control_close(monitor);
-
-		/* unpublish, */
-		pmuctl_sideband_remove(monitor);
-		pmuctl_hotplug_remove(monitor);
-		pmuctl_cgroup_remove(&monitor->request);
-		pmuctl_members_remove_all(&monitor->members);
-		pmuctl_interval_cancel(monitor);
-
-		/* and give back all that the caller may want again at once. */
-		pmuctl_direct_revoke(monitor);
-		pmuctl_hooks_put(monitor->hooks);
-		pmuctl_buffers_uncharge(monitor);
-		release_pmus(monitor);
+	if (!monitor->configured) {
+		destroy_monitor(monitor);
+		return;
 	}
-	INIT_RCU_WORK(&monitor->destroy, destroy_monitor);
-	queue_rcu_work(pmuctl_workqueue, &monitor->destroy);
+
+	/* Stop the hardware, */
+	pmuctl_control_close(monitor);
+
+	/* unpublish, */
+	pmuctl_sideband_remove(monitor);
+	pmuctl_hotplug_remove(monitor);
+	pmuctl_cgroup_remove(&monitor->request);
+	pmuctl_members_remove_all(&monitor->members);
+	pmuctl_interval_cancel(monitor);
+
+	/* and give back all that the caller may want again at once. */
+	pmuctl_direct_revoke(monitor);
+	pmuctl_hooks_put(monitor->hooks);
+	monitor->closed_bytes = pmuctl_bill_close(&monitor->bill);
+	release_pmus(monitor);
+
+	destroy_after_grace_period(monitor);
 }
 
 int pmuctl_monitors_init(void)

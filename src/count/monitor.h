@@ -8,7 +8,7 @@
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
-#include "abi/access.h"
+#include "abi/quota.h"
 #include "count/part.h"
 #include "sample/format.h"
 #include "task/member.h"
@@ -24,7 +24,6 @@ struct pmuctl_monitor {
 	bool wakes_on_map;
 	bool wants_read_only_maps;
 	unsigned long hooks;
-	unsigned long charged_pages;
 	u64 interval_ns;		/* or 0 */
 
 	/* Written under the lock, and read without it */
@@ -41,6 +40,7 @@ struct pmuctl_monitor {
 	bool lacks_domain;
 	bool has_dark_domain;		/* one with no CPU online, which gives no readings */
 	struct pmuctl_members members;
+	struct pmuctl_bill bill;
 
 	struct mutex lock;		/* serializes ioctls */
 	cpumask_var_t to_call;		/* scratch space, under the lock */
@@ -52,6 +52,7 @@ struct pmuctl_monitor {
 	struct list_head sideband_node;
 	struct list_head modules_node;
 	struct rcu_work destroy;
+	size_t closed_bytes;		/* that wait for that */
 };
 
 extern struct workqueue_struct *pmuctl_workqueue;

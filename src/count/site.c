@@ -133,6 +133,23 @@ void pmuctl_site_change_account(struct pmuctl_site *site, struct pmuctl_account 
 	site->account = account;
 }
 
+static void skip_counts(struct pmuctl_bid *bid, u64 unused)
+{
+	struct pmuctl_counter *counter;
+
+	pmuctl_for_each_counter_of(counter, bid)
+		counter->raw = pmuctl_counter_read_raw(counter);
+}
+
+void pmuctl_site_bar(struct pmuctl_site *site)
+{
+	struct pmuctl_context *context;
+
+	site->is_barred = true;
+	pmuctl_for_each_context_of(context, site)
+		pmuctl_context_visit(context, skip_counts, 0);
+}
+
 void pmuctl_site_arrive(struct pmuctl_site *site)
 {
 	struct cpumask *visited = site->monitor->visited;

@@ -31,6 +31,7 @@ struct pmuctl_site {
 	u64 time_enabled;
 	u64 updated_at;
 	struct task_struct *task;	/* the followed task that is present */
+	bool is_barred;			/* that task is to give no more samples */
 	struct list_head followed;	/* see roster.h */
 	u64 stamp;			/* likewise */
 	struct pmuctl_ring *ring;	/* the first part's, for all of them */
@@ -107,6 +108,8 @@ void pmuctl_site_update(struct pmuctl_site *site);
 void pmuctl_site_copy(const struct pmuctl_site *site, struct pmuctl_snapshot *to);
 /* What it counts from now on is this account's. */
 void pmuctl_site_change_account(struct pmuctl_site *site, struct pmuctl_account *account);
+/* Throws away what its task has counted since the last update. It may be in an NMI. */
+void pmuctl_site_bar(struct pmuctl_site *site);
 void pmuctl_site_snapshot(struct pmuctl_site *site);
 void pmuctl_site_arrive(struct pmuctl_site *site);
 void pmuctl_site_obey(struct pmuctl_site *site);

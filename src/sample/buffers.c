@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/cred.h>
 #include <linux/mm.h>
-#include <linux/sched/user.h>
 
 #include "abi/refusal.h"
 #include "bounds.h"
 #include "count/interval.h"
 #include "count/site.h"
 #include "sample/buffers.h"
-
-static atomic_long_t all_ring_pages;
 
 static bool needs_rings(const struct pmuctl_request *request,
 			const struct pmuctl_config *config)
@@ -59,31 +55,6 @@ static u32 watermark(const struct pmuctl_monitor *monitor, const struct pmuctl_c
 		     ring_size(config) - needed_room(monitor, config) + 1);
 }
 
-/* The user's account is the one that perf and io_uring charge too. */
-static int charge(struct pmuctl_monitor *monitor, unsigned long pages,
-		  struct pmuctl_refusal *refusal)
-{
-	const struct pmuctl_opener *opener = &monitor->opener;
-	unsigned long user_limit = size_add(PMUCTL_FREE_RING_PAGES * num_present_cpus(),
-					    opener->memlock_pages);
-	unsigned long machine_limit = totalram_pages() / 2;
-	unsigned long user = atomic_long_add_return(pages, &opener->cred->user->locked_vm);
-	unsigned long machine = atomic_long_add_return(pages, &all_ring_pages);
-
-	monitor->charged_pages = pages;
-	if (user <= user_limit && machine <= machine_limit)
-		return 0;
-	return pmuctl_refuse_with(refusal, PMUCTL_REASON_RING_MEMORY,
-				  (u64)min(user_limit, machine_limit) << PAGE_SHIFT);
-}
-
-void pmuctl_buffers_uncharge(struct pmuctl_monitor *monitor)
-{
-	atomic_long_sub(monitor->charged_pages, &monitor->opener.cred->user->locked_vm);
-	atomic_long_sub(monitor->charged_pages, &all_ring_pages);
-	monitor->charged_pages = 0;
-}
-
 int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *config)
 {
 	const struct pmuctl_part *part;
@@ -96,7 +67,7 @@ int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *
 
 	for_each_possible_cpu(cpu)
 		pages += monitor->sites[cpu] ? 1 + config->ring_pages : 0;
-	err = charge(monitor, pages, &config->refusal);
+	err = pmuctl_bill_charge_rings(&monitor->bill, pages, &config->refusal);
 	if (err)
 		return err;
 

@@ -6,9 +6,8 @@
 #include "count/monitor.h"
 
 int pmuctl_buffers_check(const struct pmuctl_monitor *monitor, struct pmuctl_config *config);
-/* Gives each site a ring. After a failure, uncharge and destroy as usual. */
+/* Gives each site a ring. After a failure, they are still to destroy. */
 int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *config);
-void pmuctl_buffers_uncharge(struct pmuctl_monitor *monitor);
 void pmuctl_buffers_destroy(struct pmuctl_monitor *monitor);
 int pmuctl_buffers_map(struct pmuctl_monitor *monitor, struct vm_area_struct *vma);
 bool pmuctl_buffers_poll(struct pmuctl_monitor *monitor);

@@ -100,7 +100,7 @@ void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_pla
 	u64 weight = pmuctl_period_weight(&sampler->period, count);
 	u64 late = lateness(sampler);
 
-	if (place)
+	if (place && likely(!sampler->site->is_barred))
 		write_sample(sampler, place, weight);
 	else
 		sampler->ledger.filtered += weight;

@@ -10,6 +10,7 @@
 #include "count/site.h"
 #include "sample/sideband.h"
 #include "schedule/section.h"
+#include "task/recheck.h"
 
 struct task_body {
 	u32 pid, ppid;
@@ -116,15 +117,10 @@ static void tell(struct pmuctl_monitor *monitor, struct news *news)
 	pmuctl_record_sideband(site, &news->note);
 }
 
-static bool is_listening(const struct pmuctl_member *member)
+static bool is_listening(struct pmuctl_member *member)
 {
-	const struct pmuctl_monitor *monitor = member->monitor;
-
-	if (!monitor->sideband || pmuctl_member_awaits_exec(member))
-		return false;
-	/* The program is mapped before the exec hook can drop the member. */
-	return member->task != current || !current->in_execve ||
-	       pmuctl_access_survives_exec(&monitor->opener);
+	return member->monitor->sideband && !pmuctl_member_awaits_exec(member) &&
+	       pmuctl_recheck_member(member);
 }
 
 static bool has_listeners(const struct pmuctl_note *note)

@@ -14,6 +14,7 @@
 
 struct pmuctl_section {
 	bool entered;
+	bool on_condition;		/* a monitor has its task so; see task/recheck.h */
 	struct llist_head deferred;	/* banks with overflows that were put off */
 	struct pmuctl_bank *unsettled;	/* banks that are to be rescheduled */
 	struct hlist_head direct;	/* sites whose task reads the counters itself */
@@ -23,6 +24,7 @@ DECLARE_PER_CPU(struct pmuctl_section, pmuctl_section);
 
 void pmuctl_direct_publish(void);
 void pmuctl_overflow_catch_up(void);
+void pmuctl_recheck_present(void);
 void pmuctl_schedule_settle(void);
 
 /* The barriers order a section against an NMI on the same CPU. */
@@ -37,6 +39,8 @@ static inline void pmuctl_section_enter(void)
 {
 	lockdep_assert_irqs_disabled();
 	pmuctl_section_mark(true);
+	if (unlikely(__this_cpu_read(pmuctl_section.on_condition)))
+		pmuctl_recheck_present();
 }
 
 static inline void pmuctl_section_conclude(void)

@@ -20,6 +20,7 @@
 struct attachment {
 	struct pmuctl_monitor *monitor;
 	u32 flags;
+	struct pmuctl_permit permit;
 	struct list_head spares;	/* members allocated before the walk */
 	unsigned int nr_spares;
 	bool found_live_task;
@@ -35,7 +36,8 @@ static int attach_one(struct attachment *attachment, struct task_struct *task)
 	if (!member)
 		return -EAGAIN;
 	list_del(&member->sibling);
-	err = pmuctl_member_add(member, attachment->monitor, task, attachment->flags);
+	err = pmuctl_member_add(member, attachment->monitor, task, attachment->flags,
+				attachment->permit);
 	if (err)
 		list_add(&member->sibling, &attachment->spares);
 	else
@@ -84,8 +86,8 @@ static int stock_spares(struct attachment *attachment, unsigned int nr)
 		struct pmuctl_member *member;
 
 		member = pmuctl_pool_alloc(&attachment->monitor->members.pool);
-		if (!member)
-			return -ENOMEM;
+		if (IS_ERR(member))
+			return PTR_ERR(member);
 		list_add(&member->sibling, &attachment->spares);
 		attachment->nr_spares++;
 		cond_resched();
@@ -111,7 +113,7 @@ static int attach_threads(struct attachment *attachment, struct task_struct *tas
 	return result;
 }
 
-static int explain(int err, struct pmuctl_refusal *refusal)
+static int explain(const struct pmuctl_monitor *monitor, int err, struct pmuctl_refusal *refusal)
 {
 	switch (err) {
 	case -ESRCH:
@@ -124,6 +126,11 @@ static int explain(int err, struct pmuctl_refusal *refusal)
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_TASK_LIMIT, PMUCTL_MAX_TASKS);
 	case -E2BIG:
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_BUSY_TASK, PMUCTL_MAX_TASK_EVENTS);
+	case -EUSERS:
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_CROWDED_TASK,
+					  PMUCTL_MAX_TASK_MONITORS);
+	case -EDQUOT:
+		return pmuctl_bill_refuse(&monitor->bill, refusal);
 	default:
 		return err;
 	}
@@ -132,17 +139,19 @@ static int explain(int err, struct pmuctl_refusal *refusal)
 static int attach_found(struct attachment *attachment, struct task_struct *task,
 			const struct pmuctl_task *request, struct pmuctl_refusal *refusal)
 {
+	struct pmuctl_monitor *monitor = attachment->monitor;
 	int err;
 
 	/* No exec may come between the check and the attach. */
 	if (down_read_killable(&task->signal->exec_update_lock))
 		return -EINTR;
-	if (pmuctl_access_may_attach(&attachment->monitor->opener, task, request))
+	attachment->permit = pmuctl_access_ask(&monitor->opener, task, request);
+	if (attachment->permit.standing != PMUCTL_BARRED)
 		err = attach_threads(attachment, task);
 	else
 		err = -EACCES;
 	up_read(&task->signal->exec_update_lock);
-	return explain(err ?: attachment->found_live_task ? 0 : -ESRCH, refusal);
+	return explain(monitor, err ?: attachment->found_live_task ? 0 : -ESRCH, refusal);
 }
 
 static struct task_struct *get_task(const struct pmuctl_monitor *monitor, pid_t pid)
@@ -220,21 +229,28 @@ int pmuctl_attach_tasks(struct pmuctl_monitor *monitor, struct pmuctl_attach *at
 	on_each_cpu_mask(monitor->to_call, follow_here, NULL, true);
 
 	list_for_each_entry_safe(member, next, &attachment.spares, sibling)
-		kfree(member);
+		pmuctl_pool_free(&monitor->members.pool, member);
 	return err;
 }
 
 int pmuctl_attach_caller(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refusal)
 {
-	struct pmuctl_account *account = kzalloc(pmuctl_account_size(monitor->request.nr_events),
-						 GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
-	int err = account ? pmuctl_layout_prepare_accounts(monitor) : -ENOMEM;
+	const struct pmuctl_task request = {};
+	struct pmuctl_permit permit = pmuctl_access_ask(&monitor->opener, current, &request);
+	struct pmuctl_account *account;
+	int err;
+
+	if (permit.standing == PMUCTL_BARRED)
+		return explain(monitor, -EACCES, refusal);
+	account = kzalloc(pmuctl_account_size(monitor->request.nr_events),
+			  GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	err = account ? pmuctl_layout_prepare_accounts(monitor) : -ENOMEM;
 
 	guard(rcu)();
-	err = err ?: pmuctl_member_add(&account->member, monitor, current, 0);
+	err = err ?: pmuctl_member_add(&account->member, monitor, current, 0, permit);
 	if (err) {
 		kfree(account);
-		return explain(err, refusal);
+		return explain(monitor, err, refusal);
 	}
 	pmuctl_follow_current();
 	return 0;

@@ -68,17 +68,21 @@ static void follow_here(void *unused)
 }
 
 /* Moves come one at a time. A call that is still pending will see this one too. */
+static void tell(unsigned int cpu)
+{
+	smp_call_function_single_async(cpu, &per_cpu(pmuctl_cgroup_cpu, cpu).call);
+}
+
 static void tell_its_cpu(struct task_struct *task)
 {
-	unsigned int cpu = task_cpu(task);
-
 	if (READ_ONCE(task->on_rq))
-		smp_call_function_single_async(cpu, &per_cpu(pmuctl_cgroup_cpu, cpu).call);
+		tell(task_cpu(task));
 }
 
 void pmuctl_cgroup_task_moved(struct task_struct *task, bool whole_process)
 {
 	struct task_struct *thread;
+	unsigned int cpu;
 
 	/*
 	 * Pairs with the barrier in __schedule(): a task's next switch sees its
@@ -88,10 +92,14 @@ void pmuctl_cgroup_task_moved(struct task_struct *task, bool whole_process)
 	guard(rcu)();
 	if (!whole_process) {
 		tell_its_cpu(task);
-		return;
+	} else if (get_nr_threads(task) <= num_online_cpus()) {
+		for_each_thread(task, thread)
+			tell_its_cpu(thread);
+	} else {
+		/* Interrupts are off, so the time must not grow with the threads. */
+		for_each_online_cpu(cpu)
+			tell(cpu);
 	}
-	for_each_thread(task, thread)
-		tell_its_cpu(thread);
 }
 
 void pmuctl_cgroup_add(struct pmuctl_request *request)

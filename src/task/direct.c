@@ -15,8 +15,6 @@
 #include "task/attach.h"
 #include "task/direct.h"
 
-static_assert(CONFIG_NR_CPUS <= PMUCTL_DIRECT_OFFSET);
-
 struct pmuctl_direct {
 	struct pmuctl_direct_page *page;	/* which its reader cannot write */
 	struct pmuctl_direct_value *values;

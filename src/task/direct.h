@@ -4,12 +4,12 @@
 #define PMUCTL_DIRECT_H
 
 #include <linux/mm_types.h>
-#include <linux/sizes.h>
 
+#include "bounds.h"
 #include "count/monitor.h"
 
 /* In pages. It is past those of the rings, and fits a 32-bit off_t with any size of page. */
-#define PMUCTL_DIRECT_OFFSET	SZ_16K
+#define PMUCTL_DIRECT_OFFSET	PMUCTL_MAX_CPUS
 
 struct pmuctl_site;
 

@@ -6,9 +6,10 @@
 #include "sample/sideband.h"
 #include "task/cgroup.h"
 #include "task/follow.h"
+#include "task/recheck.h"
 #include "task/roster.h"
 
-static DEFINE_PER_CPU(struct pmuctl_roster, rosters);
+DEFINE_PER_CPU(struct pmuctl_roster, pmuctl_task_roster);
 
 static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member)
 {
@@ -22,7 +23,13 @@ static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member)
 			pmuctl_monitor_mark_incomplete(monitor);
 		return;
 	}
+	if (unlikely(pmuctl_member_standing(member) != PMUCTL_TRUSTED)) {
+		if (!pmuctl_recheck_condition(member))
+			return;
+		__this_cpu_write(pmuctl_section.on_condition, true);
+	}
 	site->task = member->task;
+	site->is_barred = false;
 	if (unlikely(site->account != member->account))
 		pmuctl_site_change_account(site, member->account);
 	pmuctl_roster_want(here, site);
@@ -33,6 +40,7 @@ static bool hand_over(struct pmuctl_roster *here, struct pmuctl_member *member)
 	unsigned int cpu = smp_processor_id();
 	bool migrated = false;
 
+	__this_cpu_write(pmuctl_section.on_condition, false);
 	pmuctl_roster_begin(here);
 	for (; member; member = pmuctl_member_next(member)) {
 		migrated |= member->last_cpu != cpu && member->last_cpu < nr_cpu_ids;
@@ -47,7 +55,7 @@ static bool hand_over(struct pmuctl_roster *here, struct pmuctl_member *member)
 bool pmuctl_follow_switch(struct task_struct *next)
 {
 	struct pmuctl_member *member = pmuctl_member_first(next);
-	struct pmuctl_roster *here = this_cpu_ptr(&rosters);
+	struct pmuctl_roster *here = this_cpu_ptr(&pmuctl_task_roster);
 	bool new_cgroup = pmuctl_cgroup_differs(next), migrated;
 
 	if (!member && list_empty(&here->sites) && !new_cgroup)
@@ -80,13 +88,13 @@ static void inherit(const struct pmuctl_member *parent, struct task_struct *chil
 {
 	struct pmuctl_monitor *monitor = parent->monitor;
 	struct pmuctl_member *member = pmuctl_pool_take(&monitor->members.pool);
-	int err = member ? pmuctl_member_add(member, monitor, child, flags) : -ENOMEM;
+	int err = PTR_ERR_OR_ZERO(member) ?:
+		  pmuctl_member_add(member, monitor, child, flags, parent->permit);
 
 	if (err && err != -EEXIST && err != -ESRCH)
 		pmuctl_monitor_mark_incomplete(monitor);
-	/* Unlike kfree(), this is safe in a hook on PREEMPT_RT. */
-	if (err && member)
-		kfree_rcu(member, rcu);
+	if (err && !IS_ERR(member))
+		pmuctl_pool_put(&monitor->members.pool, member);
 }
 
 void pmuctl_follow_fork(struct task_struct *child, bool is_thread)
@@ -104,7 +112,7 @@ void pmuctl_follow_fork(struct task_struct *child, bool is_thread)
 	pmuctl_for_each_member(member, current) {
 		u32 flags = READ_ONCE(member->flags);
 
-		if (flags & needed)
+		if (flags & needed && pmuctl_recheck_member(member))
 			inherit(member, child, flags);
 	}
 }
@@ -113,10 +121,11 @@ static void drop_unentitled(void)
 {
 	struct pmuctl_member *member;
 
+	pmuctl_recheck_now();
 	pmuctl_for_each_member(member, current) {
+		pmuctl_access_note_exec(&member->monitor->opener, &member->permit);
 		/* Direct reads were granted to the old program. */
-		if (!member->monitor->direct &&
-		    pmuctl_access_survives_exec(&member->monitor->opener))
+		if (!member->monitor->direct && pmuctl_recheck_member(member))
 			continue;
 		pmuctl_monitor_mark_incomplete(member->monitor);
 		pmuctl_member_remove(member);
@@ -129,7 +138,7 @@ void pmuctl_follow_rename(struct task_struct *task, const char *name)
 
 	guard(rcu)();
 	pmuctl_for_each_member(member, task) {
-		if (member->account)
+		if (member->account && pmuctl_recheck_member(member))
 			pmuctl_member_rename(member, name);
 	}
 }
@@ -168,6 +177,7 @@ void pmuctl_follow_exit(void)
 	 */
 	smp_mb();
 	guard(rcu)();
+	pmuctl_recheck_now();
 	pmuctl_for_each_member(member, current)
 		pmuctl_member_remove(member);
 	pmuctl_follow_current();
@@ -178,5 +188,5 @@ void pmuctl_follow_init(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
-		INIT_LIST_HEAD(&per_cpu(rosters, cpu).sites);
+		INIT_LIST_HEAD(&per_cpu(pmuctl_task_roster, cpu).sites);
 }

@@ -15,6 +15,7 @@
 #include "task/cgroup.h"
 #include "task/follow.h"
 #include "task/hooks.h"
+#include "task/recheck.h"
 
 static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 		      struct task_struct *next, unsigned int prev_state)
@@ -199,6 +200,7 @@ int pmuctl_hooks_init(void)
 {
 	check_prototypes();
 	pmuctl_follow_init();
+	pmuctl_recheck_init();
 	pmuctl_cgroup_init();
 	for (unsigned int id = 0; id < PMUCTL_NR_HOOKS; id++) {
 		if (hooks[id].name)
@@ -211,4 +213,5 @@ void pmuctl_hooks_exit(void)
 {
 	tracepoint_synchronize_unregister();
 	pmuctl_cgroup_exit();
+	pmuctl_recheck_exit();
 }

@@ -5,7 +5,6 @@
 #include "count/monitor.h"
 #include "task/account.h"
 
-struct hlist_head pmuctl_member_table[1 << PMUCTL_MEMBER_HASH_BITS];
 /* Taken at attach, fork, exec and exit; never in an interrupt or at a switch. */
 static DEFINE_RAW_SPINLOCK(members_lock);
 
@@ -53,48 +52,64 @@ static void open_account(struct pmuctl_member *member)
 }
 
 /* A task that is named twice gets all that was asked for either time. */
-static void merge_flags(struct pmuctl_member *member, u32 flags)
+static void merge(struct pmuctl_member *member, u32 flags, struct pmuctl_permit permit)
 {
+	if (pmuctl_member_standing(member) == PMUCTL_BARRED) {
+		member->permit.label = permit.label;
+		WRITE_ONCE(member->permit.standing, permit.standing);
+	}
 	WRITE_ONCE(member->flags, ((member->flags | flags) & PMUCTL_OFFSPRING_FLAGS) |
 				  (member->flags & flags & PMUCTL_TASK_ON_EXEC));
 }
 
-/* Each is work at the task's every switch, with the runqueue locked. */
-static unsigned int unprivileged_events(const struct pmuctl_monitor *monitor)
+/* What unprivileged monitors give a task to do at its every switch, with the runqueue locked. */
+struct load {
+	unsigned int nr_monitors;
+	unsigned int nr_events;
+};
+
+static void add_load(struct load *load, const struct pmuctl_monitor *monitor)
 {
-	return monitor->opener.rights & PMUCTL_RIGHT_ANY_TASK ? 0 : monitor->request.nr_events;
+	if (monitor->opener.rights & PMUCTL_RIGHT_ANY_TASK)
+		return;
+	load->nr_monitors++;
+	load->nr_events += monitor->request.nr_events;
 }
 
 static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *monitor,
-		       struct task_struct *task, u32 flags)
+		       struct task_struct *task, u32 flags, struct pmuctl_permit permit)
 {
 	struct pmuctl_members *members = &monitor->members;
-	unsigned int load = unprivileged_events(monitor);
 	struct pmuctl_member *other;
+	struct load load = {};
 
 	if (members->closed || READ_ONCE(task->flags) & PF_EXITING)
 		return -ESRCH;
+	add_load(&load, monitor);
 	pmuctl_for_each_member(other, task) {
 		if (other->monitor == monitor) {
-			merge_flags(other, flags);
+			merge(other, flags, permit);
 			return -EEXIST;
 		}
-		load += unprivileged_events(other->monitor);
+		add_load(&load, other->monitor);
 	}
-	if (load > PMUCTL_MAX_TASK_EVENTS)
+	if (load.nr_events > PMUCTL_MAX_TASK_EVENTS)
 		return -E2BIG;
+	if (load.nr_monitors > PMUCTL_MAX_TASK_MONITORS)
+		return -EUSERS;
 	if (members->nr == PMUCTL_MAX_TASKS || members->nr_accounts == PMUCTL_MAX_TASKS)
 		return -ERANGE;
 
 	member->task = task;
 	member->monitor = monitor;
 	member->flags = flags;
+	member->permit = permit;
 	/* A child is placed on its first CPU, which is no migration. */
 	member->last_cpu = READ_ONCE(task->__state) == TASK_NEW ? nr_cpu_ids : task_cpu(task);
 	if (members->keeps_accounts || monitor->direct)
 		open_account(member);
 	list_add_tail(&member->sibling, &members->list);
-	hlist_add_head_rcu(&member->hashed, pmuctl_member_bucket(task));
+	hlist_add_head_rcu(&member->hashed, pmuctl_table_bucket(task));
 	WRITE_ONCE(members->nr, members->nr + 1);
 	/* Pairs with the acquire in pmuctl_members_all_gone(). */
 	smp_store_release(&members->ever, true);
@@ -104,15 +119,16 @@ static int link_member(struct pmuctl_member *member, struct pmuctl_monitor *moni
 /*
  * The member stays the caller's unless this returns 0. -EEXIST means that the
  * monitor follows the task already, -ESRCH that one of them is going away,
- * -ERANGE that the monitor is full, and -E2BIG that the task is.
+ * -ERANGE that the monitor is full, and -E2BIG or -EUSERS that the task has too
+ * many events or monitors.
  */
 int pmuctl_member_add(struct pmuctl_member *member, struct pmuctl_monitor *monitor,
-		      struct task_struct *task, u32 flags)
+		      struct task_struct *task, u32 flags, struct pmuctl_permit permit)
 {
 	int err;
 
 	raw_spin_lock(&members_lock);
-	err = link_member(member, monitor, task, flags);
+	err = link_member(member, monitor, task, flags, permit);
 	raw_spin_unlock(&members_lock);
 	return err;
 }
@@ -168,10 +184,12 @@ void pmuctl_members_init(struct pmuctl_members *members, struct mem_cgroup *memc
 	pmuctl_pool_init(&members->pool, memcg);
 }
 
-void pmuctl_members_keep_accounts(struct pmuctl_members *members, u32 nr_events)
+void pmuctl_members_keep_accounts(struct pmuctl_members *members, u32 nr_events,
+				  struct pmuctl_bill *bill)
 {
 	members->keeps_accounts = true;
-	members->pool.member_size = pmuctl_account_size(nr_events);
+	members->pool.member_size = kmalloc_size_roundup(pmuctl_account_size(nr_events));
+	members->pool.bill = bill;
 }
 
 static struct pmuctl_member *unlink_any(struct pmuctl_members *members)

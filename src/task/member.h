@@ -7,15 +7,13 @@
 #ifndef PMUCTL_MEMBER_H
 #define PMUCTL_MEMBER_H
 
-#include <linux/hash.h>
 #include <linux/rculist.h>
 #include <linux/sched.h>
 
-#include <uapi/pmuctl.h>
-
+#include "abi/access.h"
 #include "task/pool.h"
+#include "task/table.h"
 
-#define PMUCTL_MEMBER_HASH_BITS	15
 /* With either of these, a member passes itself on to new tasks. */
 #define PMUCTL_OFFSPRING_FLAGS	(PMUCTL_TASK_PROCESS | PMUCTL_TASK_INHERIT)
 
@@ -24,8 +22,9 @@ struct pmuctl_member {
 	struct task_struct *task;
 	struct pmuctl_monitor *monitor;
 	struct pmuctl_account *account;	/* that it is a part of, or NULL */
-	u32 flags;			/* PMUCTL_TASK_* */
-	unsigned int last_cpu;
+	struct pmuctl_permit permit;
+	u8 flags;			/* PMUCTL_TASK_* */
+	u16 last_cpu;
 	union {
 		struct list_head sibling;	/* in a monitor or a pool */
 		struct rcu_head rcu;
@@ -44,13 +43,6 @@ struct pmuctl_members {
 	struct pmuctl_pool pool;
 };
 
-extern struct hlist_head pmuctl_member_table[1 << PMUCTL_MEMBER_HASH_BITS];
-
-static inline struct hlist_head *pmuctl_member_bucket(const struct task_struct *task)
-{
-	return &pmuctl_member_table[hash_ptr(task, PMUCTL_MEMBER_HASH_BITS)];
-}
-
 static inline struct pmuctl_member *pmuctl_member_from(struct hlist_node *node,
 						       const struct task_struct *task)
 {
@@ -65,7 +57,7 @@ static inline struct pmuctl_member *pmuctl_member_from(struct hlist_node *node,
 
 static inline struct pmuctl_member *pmuctl_member_first(const struct task_struct *task)
 {
-	struct hlist_head *bucket = pmuctl_member_bucket(task);
+	struct hlist_head *bucket = pmuctl_table_bucket(task);
 
 	return pmuctl_member_from(rcu_dereference_raw(hlist_first_rcu(bucket)), task);
 }
@@ -85,6 +77,11 @@ static inline bool pmuctl_member_awaits_exec(const struct pmuctl_member *member)
 	return READ_ONCE(member->flags) & PMUCTL_TASK_ON_EXEC;
 }
 
+static inline enum pmuctl_standing pmuctl_member_standing(const struct pmuctl_member *member)
+{
+	return READ_ONCE(member->permit.standing);
+}
+
 static inline bool pmuctl_members_all_gone(const struct pmuctl_members *members)
 {
 	/* Pairs with the release in link_member(), which sets nr first. */
@@ -92,7 +89,7 @@ static inline bool pmuctl_members_all_gone(const struct pmuctl_members *members)
 }
 
 int pmuctl_member_add(struct pmuctl_member *member, struct pmuctl_monitor *monitor,
-		      struct task_struct *task, u32 flags);
+		      struct task_struct *task, u32 flags, struct pmuctl_permit permit);
 void pmuctl_member_begin(struct pmuctl_member *member);
 void pmuctl_member_remove(struct pmuctl_member *member);
 /* These two are for one with an account. */
@@ -100,7 +97,8 @@ void pmuctl_member_rename(struct pmuctl_member *member, const char *name);
 struct pmuctl_task_info pmuctl_member_info(const struct pmuctl_member *member);
 
 void pmuctl_members_init(struct pmuctl_members *members, struct mem_cgroup *memcg);
-void pmuctl_members_keep_accounts(struct pmuctl_members *members, u32 nr_events);
+void pmuctl_members_keep_accounts(struct pmuctl_members *members, u32 nr_events,
+				  struct pmuctl_bill *bill);
 void pmuctl_members_remove_all(struct pmuctl_members *members);
 void pmuctl_members_destroy(struct pmuctl_members *members);
 

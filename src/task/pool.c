@@ -10,17 +10,39 @@
 
 static struct pmuctl_member *alloc_member(struct pmuctl_pool *pool, gfp_t gfp)
 {
-	struct mem_cgroup *previous = set_active_memcg(pool->memcg);
-	struct pmuctl_member *member = kzalloc(pool->member_size,
-					       gfp | __GFP_ACCOUNT | __GFP_NOWARN);
+	struct pmuctl_member *member;
+	struct mem_cgroup *previous;
 
+	previous = set_active_memcg(pool->memcg);
+	member = kzalloc(pool->member_size, gfp | __GFP_ACCOUNT | __GFP_NOWARN);
 	set_active_memcg(previous);
-	return member;
+	if (!member)
+		return ERR_PTR(-ENOMEM);
+	if (!pool->bill || pmuctl_bill_try_charge(pool->bill, pool->member_size))
+		return member;
+	kfree(member);
+	return ERR_PTR(-EDQUOT);
 }
 
+/* A failure is no cause for a kill: the monitor is marked, or the attach refused. */
 struct pmuctl_member *pmuctl_pool_alloc(struct pmuctl_pool *pool)
 {
-	return alloc_member(pool, GFP_KERNEL);
+	return alloc_member(pool, GFP_KERNEL | __GFP_RETRY_MAYFAIL);
+}
+
+void pmuctl_pool_free(struct pmuctl_pool *pool, struct pmuctl_member *member)
+{
+	if (pool->bill)
+		pmuctl_bill_refund(pool->bill, pool->member_size);
+	kfree(member);
+}
+
+void pmuctl_pool_put(struct pmuctl_pool *pool, struct pmuctl_member *member)
+{
+	raw_spin_lock(&pool->lock);
+	list_add(&member->sibling, &pool->spares);
+	WRITE_ONCE(pool->nr_spares, pool->nr_spares + 1);
+	raw_spin_unlock(&pool->lock);
 }
 
 void pmuctl_pool_fill(struct pmuctl_pool *pool)
@@ -28,12 +50,9 @@ void pmuctl_pool_fill(struct pmuctl_pool *pool)
 	while (READ_ONCE(pool->nr_spares) < POOL_SIZE) {
 		struct pmuctl_member *member = pmuctl_pool_alloc(pool);
 
-		if (!member)
+		if (IS_ERR(member))
 			return;
-		raw_spin_lock(&pool->lock);
-		list_add(&member->sibling, &pool->spares);
-		WRITE_ONCE(pool->nr_spares, pool->nr_spares + 1);
-		raw_spin_unlock(&pool->lock);
+		pmuctl_pool_put(pool, member);
 	}
 }
 
@@ -62,10 +81,10 @@ struct pmuctl_member *pmuctl_pool_take(struct pmuctl_pool *pool)
 
 	if (READ_ONCE(pool->nr_spares) < POOL_SIZE / 2)
 		queue_work(pmuctl_workqueue, &pool->refill);
+	if (member)
+		return member;
 	/* On PREEMPT_RT the allocator sleeps, whatever it is told. */
-	if (!member && !IS_ENABLED(CONFIG_PREEMPT_RT))
-		member = alloc_member(pool, GFP_ATOMIC);
-	return member;
+	return IS_ENABLED(CONFIG_PREEMPT_RT) ? ERR_PTR(-ENOMEM) : alloc_member(pool, GFP_ATOMIC);
 }
 
 void pmuctl_pool_init(struct pmuctl_pool *pool, struct mem_cgroup *memcg)

@@ -12,15 +12,20 @@ struct pmuctl_pool {
 	unsigned int nr_spares;
 	size_t member_size;		/* with its account, if it is to have one */
 	struct mem_cgroup *memcg;	/* pays for them */
+	struct pmuctl_bill *bill;	/* only for accounts, which outlive their tasks */
 	struct work_struct refill;
 };
 
 void pmuctl_pool_init(struct pmuctl_pool *pool, struct mem_cgroup *memcg);
 void pmuctl_pool_destroy(struct pmuctl_pool *pool);
-/* These two may sleep. */
+
+/* These three are for an attach, and may sleep. The errors are -ENOMEM and -EDQUOT. */
 struct pmuctl_member *pmuctl_pool_alloc(struct pmuctl_pool *pool);
+void pmuctl_pool_free(struct pmuctl_pool *pool, struct pmuctl_member *member);
 void pmuctl_pool_fill(struct pmuctl_pool *pool);
-/* This does not, and returns NULL if there is nothing to be had. */
+
+/* These two are for the hook. The errors are the same. */
 struct pmuctl_member *pmuctl_pool_take(struct pmuctl_pool *pool);
+void pmuctl_pool_put(struct pmuctl_pool *pool, struct pmuctl_member *member);
 
 #endif

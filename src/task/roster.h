@@ -14,6 +14,8 @@ struct pmuctl_roster {
 	u64 stamp;
 };
 
+DECLARE_PER_CPU(struct pmuctl_roster, pmuctl_task_roster);
+
 static inline void pmuctl_roster_begin(struct pmuctl_roster *roster)
 {
 	roster->stamp++;

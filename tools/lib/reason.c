@@ -50,6 +50,9 @@ static const char *const texts[] = {
 	[PMUCTL_REASON_DIRECT_DENIED]	= "no permission to read counters directly",
 	[PMUCTL_REASON_NOT_DIRECT]	= "these events cannot be read directly on this machine",
 	[PMUCTL_REASON_ONE_THREAD]	= "a monitor with direct reads follows only one thread",
+	[PMUCTL_REASON_MONITOR_LIMIT]	= "the user has too many monitors",
+	[PMUCTL_REASON_MEMORY_LIMIT]	= "the user's monitors would take too much kernel memory",
+	[PMUCTL_REASON_CROWDED_TASK]	= "too many monitors follow the task already",
 };
 
 const char *pmuctl_reason_text(uint32_t reason)

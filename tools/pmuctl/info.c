@@ -14,6 +14,21 @@ static const char usage[] =
 	"usage: pmuctl info\n\n"
 	"Shows the module, its PMUs, how they are held, and what stands in the way.\n";
 
+static void print_limits(const struct pmuctl_info *info)
+{
+	printf("limits      a monitor: %u events, %u tasks, %u CPUs, %u pages a ring\n",
+	       info->max_events, info->max_tasks, info->max_cpus, info->max_ring_pages);
+	printf("            samples: %u a second on a CPU, %u calls deep, %u bytes of stack\n",
+	       info->max_sample_rate, info->max_chain_depth, info->max_user_stack);
+	printf("            a task: %u unprivileged monitors, with %u events in all\n",
+	       info->max_task_monitors, info->max_task_events);
+	fputs("            you: ", stdout);
+	if (info->max_monitors != UINT32_MAX)
+		printf("%u monitors, ", info->max_monitors);
+	printf("%llu KiB of rings, %llu MiB of other kernel memory\n", info->max_ring_memory >> 10,
+	       info->max_memory >> 20);
+}
+
 static void print_module(const struct pmuctl_info *info)
 {
 	printf("module      %s, ABI %u\n", info->version, info->abi_version);
@@ -24,8 +39,7 @@ static void print_module(const struct pmuctl_info *info)
 		printf("reads       %s\n", info->rights & PMUCTL_RIGHT_DIRECT ?
 		       "a thread may read its own counters with no system call" :
 		       "by system call; direct ones need CAP_PERFMON, or the parameter direct_reads");
-	printf("limits      %u events, %u tasks, %u pages a ring, %u samples a second on a CPU\n",
-	       info->max_events, info->max_tasks, info->max_ring_pages, info->max_sample_rate);
+	print_limits(info);
 	if (!(info->features & PMUCTL_FEATURE_TASKS))
 		puts("missing     tasks: this kernel lacks the scheduler's tracepoints");
 	if (!(info->features & PMUCTL_FEATURE_SIDEBAND))

@@ -123,8 +123,10 @@ char *event_list_describe(const struct event_list *list, size_t index)
 	return copy_string(label->name);
 }
 
-void event_list_default_to_user(struct event_list *list)
+bool event_list_default_to_user(struct event_list *list)
 {
+	bool changed = false;
+
 	for (size_t i = 0; i < list->nr; i++) {
 		struct event_label *label = &list->labels[i];
 		char *name = label->name;
@@ -137,7 +139,9 @@ void event_list_default_to_user(struct event_list *list)
 		label->needs_colon = false;
 		label->has_modes = true;
 		free(name);
+		changed = true;
 	}
+	return changed;
 }
 
 void event_list_free(struct event_list *list)

@@ -51,8 +51,8 @@ void event_list_add_copy(struct event_list *list, const struct event_list *from,
 size_t event_list_leader(const struct event_list *list, size_t index);
 /* For a message: its name, and any cgroup's. To free. */
 char *event_list_describe(const struct event_list *list, size_t index);
-/* For the unprivileged: events that would include kernel mode unasked get ":u". */
-void event_list_default_to_user(struct event_list *list);
+/* For the unprivileged: events that would include kernel mode unasked get ":u". Says if any did. */
+bool event_list_default_to_user(struct event_list *list);
 void event_list_free(struct event_list *list);
 
 #endif

@@ -169,13 +169,14 @@ static bool watchdog_is_parked(struct device *device)
 bool configure_events(struct session *session, struct configuration *how, const char *instead)
 {
 	struct pmuctl_config *config = &how->config;
+	bool lost_kernel_mode = false;
 	int err;
 
 	if (!config->sample_fields)
 		drop_periods(&session->events);
 	resolve_pmu_events(&session->device, &session->events);
 	if (!(session->device.info.rights & PMUCTL_RIGHT_KERNEL))
-		event_list_default_to_user(&session->events);
+		lost_kernel_mode = event_list_default_to_user(&session->events);
 	cgroups_apply(&session->cgroups, &session->events, session->device.info.max_events);
 	describe(config, session);
 
@@ -189,6 +190,9 @@ bool configure_events(struct session *session, struct configuration *how, const 
 		return false;
 	}
 	device_expect(err, "configure the events");
+	/* A count has its name beside it, which says so. */
+	if (lost_kernel_mode && config->sample_fields)
+		notice("sampling user mode only; for the kernel too, " AS_ROOT);
 	if (config->flags & PMUCTL_CONFIG_PARK_WATCHDOG && watchdog_is_parked(&session->device))
 		notice("parked the NMI watchdog, which held the counters; it comes back when they are free");
 	return true;

@@ -47,7 +47,6 @@ static char *next_step(const struct pmuctl_refusal *refusal, const struct pmuctl
 		[PMUCTL_REASON_TASK_DENIED] = "choose one of your own, or " AS_ROOT,
 		[PMUCTL_REASON_NO_TASK] = "check its number with ps",
 		[PMUCTL_REASON_NO_HOOK] = "use a kernel with tracepoints and kprobes",
-		[PMUCTL_REASON_BUSY_TASK] = "end another measurement of it, or " AS_ROOT,
 		[PMUCTL_REASON_BAD_CGROUP] = "check that it still exists",
 		[PMUCTL_REASON_NOT_BY_CGROUP] = "give it an empty name in -G, or a run of its own",
 	};
@@ -82,6 +81,16 @@ static char *next_step(const struct pmuctl_refusal *refusal, const struct pmuctl
 	case PMUCTL_REASON_RING_MEMORY:
 		return format_string("lower -m (the limit is %llu KiB; 'ulimit -l' can raise it to half of memory)",
 				     detail / 1024);
+	case PMUCTL_REASON_BUSY_TASK:
+	case PMUCTL_REASON_CROWDED_TASK:
+		return format_string("the limit is %llu, so end another measurement of it, or " AS_ROOT,
+				     detail);
+	case PMUCTL_REASON_MONITOR_LIMIT:
+		return format_string("the limit is %llu, so end another measurement, or have the module's parameter user_monitors raised",
+				     detail);
+	case PMUCTL_REASON_MEMORY_LIMIT:
+		return format_string("the limit is %llu MiB, so use fewer events or CPUs, or have the module's parameter user_memory_mib raised",
+				     detail >> 20);
 	case PMUCTL_REASON_CLAIM_FAILED:
 		return format_string("it met '%s', so try again", strerror((int)detail));
 	default:
@@ -145,5 +154,5 @@ void notice_incomplete(bool whole_cpus)
 	if (whole_cpus)
 		notice("the result is incomplete, as a CPU had no PMU or was plugged in meanwhile; see 'pmuctl info', and measure again");
 	else
-		notice("the result is incomplete, as a task gained privilege or could not be followed, or ran on a CPU with no PMU; run as root, and see 'pmuctl info'");
+		notice("the result is incomplete, as a task gained privilege, turned non-dumpable, could not be followed for lack of memory, or ran on a CPU with no PMU; run as root, and see 'pmuctl info'");
 }
