@@ -132,6 +132,8 @@ static int try_claim(struct pmuctl_pmu *pmu, struct pmuctl_refusal *refusal)
 
 	if (!err)
 		return 0;
+	if (err == -ENOMEM)
+		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
 	pmuctl_claim_find_obstacle(pmu, &obstacle);
 	if (obstacle.reason)
 		return pmuctl_refuse_with(refusal, obstacle.reason, obstacle.detail);

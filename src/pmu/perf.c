@@ -113,18 +113,23 @@ void pmuctl_perf_search_tasks(pmuctl_perf_filter *filter, const void *data,
 void pmuctl_perf_search_cpus(pmuctl_perf_filter *filter, const void *data,
 			     struct pmuctl_obstacle *obstacle)
 {
+	bool missed_one = false;
 	unsigned int cpu;
 
 	for_each_online_cpu(cpu) {
 		struct perf_event *guide = create_event(cpu, PERF_TYPE_SOFTWARE,
 							PERF_COUNT_SW_CPU_CLOCK, true);
 
+		missed_one |= PTR_ERR_OR_ZERO(guide) == -ENOMEM;
 		if (IS_ERR(guide))
 			continue;
 		scoped_guard(rcu)
 			search(guide->ctx, filter, data, obstacle);
 		perf_event_release_kernel(guide);
 	}
+	/* Or its events would be starved by a lease, or taken for firmware's. */
+	if (missed_one && !obstacle->reason)
+		obstacle->reason = PMUCTL_REASON_NO_MEMORY;
 }
 
 int pmuctl_perf_init(void)

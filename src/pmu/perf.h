@@ -21,7 +21,7 @@ typedef bool pmuctl_perf_filter(const struct perf_event *event, const void *data
 
 /* Adds an event to an obstacle. Call it under RCU. */
 void pmuctl_perf_blame(const struct perf_event *event, struct pmuctl_obstacle *obstacle);
-/* These blame the events that pass the filter. */
+/* These blame the events that pass the filter. A search that is not whole blames memory. */
 void pmuctl_perf_search_tasks(pmuctl_perf_filter *filter, const void *data,
 			      struct pmuctl_obstacle *obstacle);
 void pmuctl_perf_search_cpus(pmuctl_perf_filter *filter, const void *data,

@@ -107,6 +107,8 @@ static int choose_lease(struct x86_class *class)
 	/* A lease would be granted in spite of most events, and starve them. */
 	class->leased = true;
 	find_perf(&obstacle);
+	if (obstacle.reason == PMUCTL_REASON_NO_MEMORY)
+		return -ENOMEM;
 	return obstacle.reason ? -EBUSY : 0;
 }
 
