@@ -289,8 +289,9 @@ static struct arm_pmu *find_builtin(unsigned int cpu)
 	struct perf_event *event = pmuctl_perf_probe(cpu);
 	struct arm_pmu *builtin;
 
+	/* Any other error means that it has no driver. */
 	if (IS_ERR(event))
-		return NULL;
+		return PTR_ERR(event) == -ENOMEM ? ERR_CAST(event) : NULL;
 	builtin = to_arm_pmu(event->pmu);
 	perf_event_release_kernel(event);
 	return builtin;
@@ -332,8 +333,8 @@ struct pmuv3_class *pmuctl_lease_find_class(unsigned int cpu)
 	struct arm_pmu *builtin = find_builtin(cpu);
 	struct lender *lender;
 
-	if (!builtin)
-		return NULL;
+	if (IS_ERR_OR_NULL(builtin))
+		return ERR_CAST(builtin);
 	lender = find_lender(&builtin->pmu);
 	if (!lender)
 		return add_lender(builtin);

@@ -22,7 +22,7 @@ struct unit {
 };
 
 static struct unit __percpu *units;
-static bool driver_is_registered;
+static bool driver_is_registered, lacked_memory;
 
 static bool has_ppi(const struct unit *unit)
 {
@@ -133,7 +133,7 @@ static const struct pmuv3_method platform_method = {
 };
 
 /* The class keeps nothing of the device's, and so does not depend on staying bound. */
-static int probe(struct platform_device *device)
+static int add_node(struct platform_device *device)
 {
 	struct pmuv3_wiring *wiring __free(kfree) = pmuctl_wiring_read(device);
 	struct pmuv3_class *class;
@@ -153,6 +153,15 @@ static int probe(struct platform_device *device)
 		per_cpu_ptr(units, cpu)->irq = wiring->irqs[cpu];
 	}
 	return 0;
+}
+
+/* The driver core keeps a probe's error to itself. */
+static int probe(struct platform_device *device)
+{
+	int err = add_node(device);
+
+	lacked_memory |= err == -ENOMEM;
+	return err;
 }
 
 /* Each is named as the built-in driver would name it, so that events are spelled alike. */
@@ -195,6 +204,8 @@ int pmuctl_platform_init(void)
 	/* This binds now or never, and leaves sysfs no way to unbind. */
 	err = platform_driver_probe(&driver, probe);
 	driver_is_registered = !err;
+	if (lacked_memory)
+		return -ENOMEM;
 	return err == -ENODEV ? 0 : err;
 }
 

@@ -58,14 +58,14 @@ static void probe_here(void *data)
 }
 
 /* Only a write can tell, and perf may be counting. But perf has tried one at boot. */
-static bool perf_found_counters(unsigned int cpu)
+static int ask_perf_for_counters(unsigned int cpu)
 {
 	struct perf_event *event = pmuctl_perf_probe(cpu);
 
 	if (IS_ERR(event))
-		return PTR_ERR(event) == -EBUSY;
+		return PTR_ERR(event) == -EBUSY ? 0 : PTR_ERR(event);
 	perf_event_release_kernel(event);
-	return true;
+	return 0;
 }
 
 static void describe(struct x86_class *class, const struct x86_model *model)
@@ -88,21 +88,23 @@ static void describe(struct x86_class *class, const struct x86_model *model)
 	pmuctl_x86_add_names(model, &class->names, &class->pmu);
 }
 
-static void classify_cpu(unsigned int cpu)
+/* It is no error that a CPU cannot be served, but it is one that we cannot find out. */
+static int classify_cpu(unsigned int cpu)
 {
 	struct x86_class *class = classes;
 	struct probe probe = {};
 
 	smp_call_function_single(cpu, probe_here, &probe, true);
 	if (!probe.found)
-		return;
+		return 0;
 
 	while (class < classes + nr_classes && strcmp(class->model.name, probe.model.name))
 		class++;
 	if (class == classes + nr_classes) {
-		if (nr_classes == ARRAY_SIZE(classes) ||
-		    (probe.model.is_assumed && !perf_found_counters(cpu)))
-			return;
+		int err = probe.model.is_assumed ? ask_perf_for_counters(cpu) : 0;
+
+		if (err || nr_classes == ARRAY_SIZE(classes))
+			return err == -ENOMEM ? err : 0;
 		describe(&classes[nr_classes++], &probe.model);
 	}
 
@@ -111,19 +113,21 @@ static void classify_cpu(unsigned int cpu)
 	else
 		pr_notice("CPU %u is unlike the other CPUs of %s, and is not served\n", cpu,
 			  class->model.name);
+	return 0;
 }
 
-static void find_classes(void)
+static int find_classes(void)
 {
 	unsigned int cpu;
+	int err = 0;
 
 	/* Xen's paravirtual guests get no NMI for an overflow. */
 	if (!boot_cpu_has(X86_FEATURE_APIC) || boot_cpu_has(X86_FEATURE_XENPV))
-		return;
+		return 0;
 
 	cpus_read_lock();
 	for_each_online_cpu(cpu)
-		classify_cpu(cpu);
+		err = err ?: classify_cpu(cpu);
 	/* On a hybrid, there is no telling what the others are until they come. */
 	classifies_newcomers = boot_cpu_has(X86_FEATURE_HYBRID_CPU);
 	if (nr_classes == 1 && !classifies_newcomers) {
@@ -131,6 +135,7 @@ static void find_classes(void)
 			cpumask_set_cpu(cpu, &classes->cpus);
 	}
 	cpus_read_unlock();
+	return err;
 }
 
 static int register_new_classes(void)
@@ -189,8 +194,7 @@ int pmuctl_arch_init(void)
 
 	if (err)
 		return err;
-	find_classes();
-	err = register_new_classes() ?: pmuctl_rapl_init();
+	err = find_classes() ?: register_new_classes() ?: pmuctl_rapl_init();
 	if (err)
 		remove_classes();
 	return err;
