@@ -22,6 +22,12 @@ demo:
 test:
 	@tests/run $(T)
 
+soak:
+	@tests/soak
+
+coverage:
+	@tests/coverage
+
 # Each keeps its corpus in build/fuzz, and goes on from there.
 FUZZ_SECONDS ?= 600
 FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
@@ -38,4 +44,4 @@ clean:
 	$(RM) -r build
 	if test -d '$(KDIR)'; then $(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; fi
 
-.PHONY: all module tools demo test fuzz bench-report clean
+.PHONY: all module tools demo test soak coverage fuzz bench-report clean

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The module's limits. docs/limits.md states them for users. */
+/* The module's limits. docs/security.md states them for users. */
 #ifndef PMUCTL_BOUNDS_H
 #define PMUCTL_BOUNDS_H
 

@@ -679,11 +679,15 @@ struct pmuctl_direct_request {
  *		sequence = page->sequence;
  *		if (!(page->flags & PMUCTL_DIRECT_USABLE))
  *			use READ this time;
+ *		counter = value->counter;
+ *		if (page->sequence != sequence)
+ *			continue;	(this CPU may lack that counter)
  *		count = value->count;
- *		if (value->counter != PMUCTL_DIRECT_NONE)
- *			count += (read_counter(value->counter) - value->raw) & value->mask;
+ *		if (counter != PMUCTL_DIRECT_NONE)
+ *			count += (read_counter(counter) - value->raw) & value->mask;
  *	} while (page->sequence != sequence);
  *
+ * Put a barrier on each side of every load of sequence, and load counter once.
  * On x86, counter is for rdpmc. On arm64 it is n of PMEVCNTRn_EL0, or 31 for
  * PMCCNTR_EL0.
  */

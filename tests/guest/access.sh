@@ -6,6 +6,13 @@
 # guest: --machine amd
 # last: lockdown cannot be undone
 
+# shellcheck disable=SC2034 # the harness reads it
+PROGRAMS='test_access test_privilege'
+
+with_perfmon() {
+	as_nobody --inh-caps +perfmon --ambient-caps +perfmon "$@"
+}
+
 test_the_device_is_closed_to_others() {
 	expect "$(stat -c %a /dev/pmuctl)" = 660
 	expect_error 125 'no permission to open' as_nobody pmuctl stat -- true
@@ -16,6 +23,28 @@ test_own_commands_are_measured_in_user_mode() {
 	as_nobody pmuctl stat -x, -o counts -- work faults 1000
 	expect "$(column 1 cycles:u counts)" -gt 0
 	expect "$(column 1 page-faults counts)" -ge 1000
+}
+
+test_a_recording_says_that_it_is_of_user_mode() {
+	open_the_device
+	expect_status 0 as_nobody pmuctl record -- work shares 20
+	expect_text '^pmuctl: sampling user mode only; ' err
+	expect "$(perf evlist -f | head -n 1)" = cycles:u
+	expect_status 0 as_nobody pmuctl record -e cycles:u -- true
+	expect "$(grep -c 'user mode only' err)" -eq 0
+}
+
+test_cgroups_and_energy_need_privilege() {
+	open_the_device
+	expect_error 125 'no permission to measure cgroups' as_nobody pmuctl stat -a -G / -- true
+	expect_status 0 with_perfmon pmuctl stat -a -e cycles -G / -- true
+	[ "$MACHINE" != arm64 ] || return 0
+	expect_error 125 'what other tasks share' as_nobody pmuctl stat -e power/energy-pkg/ -- true
+	expect_status 0 with_perfmon pmuctl stat -e power/energy-pkg/ -- true
+}
+
+test_a_32_bit_program_can_make_every_call() {
+	expect_status 0 taskset -c 1 caller32
 }
 
 test_no_kernel_address_is_recorded() {
@@ -35,8 +64,7 @@ test_kernel_mode_and_whole_cpus_need_privilege() {
 	open_the_device
 	expect_error 125 'kernel mode' as_nobody pmuctl stat -e cycles:k -- true
 	expect_error 125 'whole CPUs' as_nobody pmuctl stat -a -- true
-	expect_status 0 as_nobody --inh-caps +perfmon --ambient-caps +perfmon \
-		pmuctl stat -a -e cycles:k -- true
+	expect_status 0 with_perfmon pmuctl stat -a -e cycles:k -- true
 }
 
 test_only_own_processes_can_be_attached() {
@@ -81,7 +109,9 @@ test_lockdown_forbids_samples_of_the_kernel() {
 	mount -t securityfs securityfs /sys/kernel/security
 	echo confidentiality >/sys/kernel/security/lockdown
 	expect_error 125 'lockdown' pmuctl record -- true
+	expect_error 125 'lockdown' pmuctl record -a -e cpu-clock -- true
 	expect_status 0 pmuctl record -e cycles:u -- true
+	expect_status 0 pmuctl stat -a -e cycles:k -- true
 }
 
 test_info_tells_who_may_read_directly() {

@@ -6,7 +6,7 @@
 BUILD_INPUTS=(Kbuild VERSION examples include src tools tests/kunit tests/unit.h
 	tests/guest/programs tests/guest/modules tests/vm/qemu/lab.h)
 # Left in the checkout by a build there, or in the mirror by ours.
-BUILD_OUTPUTS=('*.o' '*.ko' '*.mod' '*.mod.c' '.*' Module.symvers
+BUILD_OUTPUTS=('*.o' '*.ko' '*.mod' '*.mod.c' '*.gcno' '.*' Module.symvers
 	modules.order src/compat/features.h)
 
 # mirror_checkout DIR
@@ -17,9 +17,19 @@ mirror_checkout() {
 
 # kbuild KERNEL DIR ARG...: build the modules in DIR.
 kbuild() {
+	local flags=(KCFLAGS=-Werror)
+
+	# gcov derives most counts from others, so a lost increment could show a line as run.
+	[[ $1 != coverage ]] || flags=(GCOV_PROFILE=y KCFLAGS=-fprofile-update=atomic)
 	make -s -C "$CACHE/kernel-$DEBIAN_ARCH-$1/build" M="$2" -j"$(nproc)" \
 		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" \
-		CONFIG_DEBUG_INFO_BTF_MODULES= W=1 KCFLAGS=-Werror "${@:3}" modules
+		CONFIG_DEBUG_INFO_BTF_MODULES= W=1 "${flags[@]}" "${@:3}" modules
+}
+
+# mirror_name KERNEL: its entry in the cache.
+mirror_name() {
+	# Checkouts that take turns at one mirror would rebuild each other's changes.
+	echo "build-$DEBIAN_ARCH-$1${PMUCTL_MIRROR:+-$PMUCTL_MIRROR}"
 }
 
 # cross_make DIR ARG...
@@ -91,9 +101,9 @@ build_and_copy() {
 # build KERNEL PART DIR: put module, utility, test_programs or test_modules,
 # built for this machine and kernel, in DIR.
 build() {
-	# Checkouts that take turns at one mirror would rebuild each other's changes.
-	local entry=build-$DEBIAN_ARCH-$1${PMUCTL_MIRROR:+-$PMUCTL_MIRROR}
+	local entry
 
+	entry=$(mirror_name "$1")
 	need_kernel "$1"
 	need_sysroot
 	locked "$entry" build_and_copy "$entry" "$@"
