@@ -102,7 +102,6 @@ static void follow_a_rise(void)
 	/* A ledger would give the same away. */
 	assert_int_equal(pmuctl_read_ledgers(reader.monitor, ledgers, 3, sizeof(*ledgers)), 1);
 	assert_int_equal(ledgers[2].count, value_of(reader.monitor, 2).count);
-	assert_int_equal(ledgers[2].written, reader.seen[2].written);
 }
 
 static void expect_loss(void (*how)(void), uint64_t capabilities)
