@@ -48,6 +48,12 @@ static u64 read_msr(u32 msr)
 	return value;
 }
 
+/* Some of its bits are a user's. If a hypervisor refuses those, the audit finds out. */
+static void write_select(const struct x86_layout *layout, unsigned int counter, u64 select)
+{
+	wrmsrq_safe(x86_select_msr(layout, counter), select);
+}
+
 /* A hypervisor may lack rdpmc. Then it reads as zero, and the PMU's trial fails. */
 static u64 read_counter(unsigned int counter)
 {
@@ -135,7 +141,7 @@ static noinline void flush_counters(struct counters *here)
 	wrmsrq(layout->control, set);
 	wrmsrq(layout->control, 0);
 	x86_for_each_counter(counter, set) {
-		wrmsrq(x86_select_msr(layout, counter), here->selects[counter]);
+		write_select(layout, counter, here->selects[counter]);
 		wrmsrq(x86_counter_msr(layout, counter), values[counter]);
 		if (armed & BIT(counter))
 			__set_bit(counter, &here->armed);
@@ -163,7 +169,6 @@ static void set_extension(struct counters *here, unsigned int counter, u64 selec
 	here->extensions |= select ? BIT_ULL(counter) : 0;
 }
 
-/* If a hypervisor refuses one of these writes, the audit finds out. */
 void pmuctl_x86_select(struct pmuctl_pmu *pmu, unsigned int counter,
 		       const struct pmuctl_encoding *encoding)
 {
@@ -189,7 +194,7 @@ void pmuctl_x86_select(struct pmuctl_pmu *pmu, unsigned int counter,
 	}
 	here->selects[counter] = select;
 	if (model->layout->control)
-		wrmsrq_safe(x86_select_msr(model->layout, counter), select);
+		write_select(model->layout, counter, select);
 }
 
 static void apply_enabled(struct counters *here, u64 changed, u64 stop_mask)
@@ -202,7 +207,7 @@ static void apply_enabled(struct counters *here, u64 changed, u64 stop_mask)
 		return;
 	}
 	x86_for_each_counter(counter, changed)
-		wrmsrq(x86_select_msr(layout, counter), here->selects[counter] & ~stop_mask);
+		write_select(layout, counter, here->selects[counter] & ~stop_mask);
 }
 
 void pmuctl_x86_enable(struct pmuctl_pmu *pmu, u64 set)
