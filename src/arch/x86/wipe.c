@@ -42,11 +42,29 @@ static int load_anew(void *mm)
 	return unload(NULL);
 }
 
+static void look_for_realtime(void *found)
+{
+	*(bool *)found = current->mm && current->prio < MAX_RT_PRIO;
+}
+
+/* A real-time task may never yield to a worker. It is better to risk a count that is spoiled. */
+static void wipe(unsigned int cpu, struct mm_struct *mm)
+{
+	bool is_realtime = false;
+
+	scoped_guard(preempt) {
+		if (cpu != smp_processor_id())
+			smp_call_function_single(cpu, look_for_realtime, &is_realtime, true);
+	}
+	if (!is_realtime)
+		smp_call_on_cpu(cpu, load_anew, mm, false);
+}
+
 /* Its only user is in here, and so can neither use the right nor pass it on. */
 static void wipe_with_own_space(unsigned int cpu)
 {
 	atomic_inc(&current->mm->context.perf_rdpmc_allowed);
-	smp_call_on_cpu(cpu, load_anew, current->mm, false);
+	wipe(cpu, current->mm);
 	atomic_dec(&current->mm->context.perf_rdpmc_allowed);
 	pmuctl_x86_unload(current->mm);
 }
@@ -60,7 +78,7 @@ static void wipe_with_any_space(unsigned int cpu)
 		mm = get_task_mm(READ_ONCE(init_pid_ns.child_reaper));
 	if (!mm)
 		return;
-	smp_call_on_cpu(cpu, load_anew, mm, false);
+	wipe(cpu, mm);
 	mmput(mm);
 }
 
@@ -70,7 +88,7 @@ void pmuctl_x86_wipe_early(unsigned int cpu, bool rdpmc_is_open)
 
 	per_cpu(is_wiped, cpu) = false;
 	if (mm && atomic_read(&mm->context.perf_rdpmc_allowed))
-		smp_call_on_cpu(cpu, load_anew, mm, false);
+		wipe(cpu, mm);
 	else if (mm && atomic_read(&mm->mm_users) == 1)
 		wipe_with_own_space(cpu);
 	else if (rdpmc_is_open)
@@ -83,6 +101,6 @@ void pmuctl_x86_wipe_rest(void)
 
 	for_each_online_cpu(cpu) {
 		if (!per_cpu(is_wiped, cpu))
-			smp_call_on_cpu(cpu, load_anew, current->mm, false);
+			wipe(cpu, current->mm);
 	}
 }
