@@ -22,7 +22,7 @@ struct pmuctl_grant {
 	struct list_head node;
 	struct mm_struct *mm;
 	struct task_struct *task;	/* any thread of its process */
-	unsigned int nr_users;
+	unsigned int nr_users;		/* 0 while it is ending */
 };
 
 static LIST_HEAD(grants);
@@ -57,6 +57,7 @@ static void outlast_forks(const struct pmuctl_grant *grant)
 		fsleep(100);
 }
 
+/* The wait is as long as the process cares to make it, and so is outside the lock. */
 static void end_grant(struct pmuctl_grant *grant)
 {
 	atomic_dec(&grant->mm->context.perf_rdpmc_allowed);
@@ -66,7 +67,8 @@ static void end_grant(struct pmuctl_grant *grant)
 		cpus_read_unlock();
 		outlast_forks(grant);
 	}
-	list_del(&grant->node);
+	scoped_guard(mutex, &grants_lock)
+		list_del(&grant->node);
 	put_task_struct(grant->task);
 	mmdrop(grant->mm);
 	kfree(grant);
@@ -77,7 +79,7 @@ static struct pmuctl_grant *begin_grant(void)
 	struct pmuctl_grant *grant = kzalloc(sizeof(*grant), GFP_KERNEL_ACCOUNT);
 
 	if (!grant)
-		return ERR_PTR(-ENOMEM);
+		return NULL;
 	*grant = (struct pmuctl_grant){
 		.mm = current->mm, .task = get_task_struct(current), .nr_users = 1
 	};
@@ -90,20 +92,16 @@ static struct pmuctl_grant *begin_grant(void)
 	pmuctl_x86_wipe_rest();
 	pmuctl_x86_unload(grant->mm);
 	cpus_read_unlock();
-
-	if (__read_cr4() & X86_CR4_PCE)
-		return grant;
-	end_grant(grant);
-	return ERR_PTR(-EOPNOTSUPP);
+	return grant;
 }
 
-struct pmuctl_grant *pmuctl_arch_grant(void)
+static struct pmuctl_grant *get_grant(void)
 {
 	struct pmuctl_grant *grant;
 
 	guard(mutex)(&grants_lock);
 	list_for_each_entry(grant, &grants, node) {
-		if (grant->mm == current->mm) {
+		if (grant->mm == current->mm && grant->nr_users) {
 			grant->nr_users++;
 			return grant;
 		}
@@ -111,11 +109,25 @@ struct pmuctl_grant *pmuctl_arch_grant(void)
 	return begin_grant();
 }
 
+struct pmuctl_grant *pmuctl_arch_grant(void)
+{
+	struct pmuctl_grant *grant = get_grant();
+
+	if (!grant)
+		return ERR_PTR(-ENOMEM);
+	if (__read_cr4() & X86_CR4_PCE)
+		return grant;
+	pmuctl_arch_revoke(grant);
+	return ERR_PTR(-EOPNOTSUPP);
+}
+
 void pmuctl_arch_revoke(struct pmuctl_grant *grant)
 {
-	guard(mutex)(&grants_lock);
-	if (!--grant->nr_users)
-		end_grant(grant);
+	scoped_guard(mutex, &grants_lock) {
+		if (--grant->nr_users)
+			return;
+	}
+	end_grant(grant);
 }
 
 /* None of the number is the child's: it gets neither our mappings nor perf's. */

@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Direct reads on one CPU, and who may make them. On arm64 it needs icount. */
+#include <fcntl.h>
 #include <linux/seccomp.h>
+#include <linux/userfaultfd.h>
+#include <poll.h>
 #include <pthread.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #include "direct.h"
 #include "self.h"
@@ -230,6 +235,34 @@ static void access_ends_with_the_monitor_or_the_program(void **state)
 	assert_int_equal(status_after(exec_with_it_open), FAULTED);
 }
 
+/* It outlives the thread's own descriptor, and so is the one to end the monitor. */
+static void let_a_child_close_it(struct pmuctl_monitor *monitor)
+{
+	pid_t child = fork_spinner(1);
+
+	close_monitor(monitor);
+	read_counter(0);
+	release_and_reap(child);
+}
+
+static void access_ends_when_another_process_closes_it(void **state)
+{
+	watch_self(config_for(&instructions, 1), 0);
+	assert_int_equal(status_after(let_a_child_close_it), FAULTED);
+}
+
+static void a_spawned_program_cannot_read(void **state)
+{
+	char *arguments[] = { "test_direct", "try", NULL };
+	pid_t child;
+
+	count_self(config_for(&instructions, 1));
+	/* The C library does this by vfork. */
+	assert_int_equal(posix_spawn(&child, "/proc/self/exe", NULL, NULL, arguments, NULL), 0);
+	assert_int_equal(status_of(child), FAULTED);
+	read_counter(0);
+}
+
 static struct pmuctl_monitor *configure_as_nobody(void)
 {
 	struct pmuctl_config config = config_for(&instructions, 1);
@@ -338,6 +371,70 @@ static void a_grant_spoils_no_count_after_perf(void **state)
 		assert_near(value_of(earlier, i).count, TURNS * TURN + 10000, 10000);
 	}
 }
+
+/* A fork stalls, once it has copied the address space, until this descriptor is read. */
+static int stall_forks(void)
+{
+	int file = (int)syscall(SYS_userfaultfd, O_NONBLOCK);
+	struct uffdio_api api = { UFFD_API, UFFD_FEATURE_EVENT_FORK };
+	size_t size = getpagesize();
+	void *page = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct uffdio_register range = { { (uintptr_t)page, size }, UFFDIO_REGISTER_MODE_MISSING };
+
+	assert_return_code(ioctl(file, UFFDIO_API, &api), errno);
+	assert_return_code(ioctl(file, UFFDIO_REGISTER, &range), errno);
+	return file;
+}
+
+/* The C library would hold its locks meanwhile, and a copy of the files the monitor. */
+static void *fork_and_try(void *child)
+{
+	*(pid_t *)child = (pid_t)syscall(SYS_clone, CLONE_FILES | SIGCHLD, 0, 0, 0, 0);
+	if (!*(pid_t *)child)
+		try_a_counter();
+	return NULL;
+}
+
+static void *close_it(void *monitor)
+{
+	close_monitor(monitor);
+	return NULL;
+}
+
+static void a_fork_that_straddles_the_close_gets_nothing_and_delays_nobody(void **state)
+{
+	struct pmuctl_monitor *monitor;
+	struct pollfd stall = { .events = POLLIN };
+	pthread_t forker, closer;
+	pid_t bystander = fork(), child;
+	struct uffd_msg message;
+	time_t start;
+
+	if (!bystander) {
+		raise(SIGSTOP);
+		count_self(config_for(&instructions, 1));
+		_exit(0);
+	}
+	waitpid(bystander, NULL, WUNTRACED);
+	watch_self(config_for(&instructions, 1), 0);
+	monitor = count_self(config_for(&instructions, 1));
+	stall.fd = stall_forks();
+	assert_int_equal(pthread_create(&forker, NULL, fork_and_try, &child), 0);
+	assert_int_equal(poll(&stall, 1, -1), 1);
+	assert_int_equal(pthread_create(&closer, NULL, close_it, monitor), 0);
+	usleep(100000);
+
+	start = time(NULL);
+	release_and_reap(bystander);
+	assert_in_range(time(NULL) - start, 0, 2);
+
+	assert_int_equal(read(stall.fd, &message, sizeof(message)), sizeof(message));
+	pthread_join(forker, NULL);
+	pthread_join(closer, NULL);
+	close((int)message.arg.fork.ufd);
+	close(stall.fd);
+	assert_int_equal(status_of(child), FAULTED);
+}
 #endif
 
 int main(int argc, char **argv)
@@ -350,11 +447,14 @@ int main(int argc, char **argv)
 		TEST(other_threads_and_children_get_the_count_by_ioctl),
 		TEST(no_other_process_can_read),
 		TEST(access_ends_with_the_monitor_or_the_program),
+		TEST(access_ends_when_another_process_closes_it),
+		TEST(a_spawned_program_cannot_read),
 		TEST(the_unprivileged_need_the_administrators_leave),
 		TEST(software_events_and_chosen_cpus_fall_back),
 		TEST(it_follows_one_thread_and_its_page_is_read_only),
 #ifdef __x86_64__
 		TEST(a_grant_spoils_no_count_after_perf),
+		TEST(a_fork_that_straddles_the_close_gets_nothing_and_delays_nobody),
 #endif
 	};
 
