@@ -6,6 +6,7 @@
 #include <linux/cpu.h>
 
 #include "arch/arch.h"
+#include "arch/arm64/direct.h"
 #include "arch/arm64/lease.h"
 #include "arch/arm64/platform.h"
 
@@ -56,6 +57,7 @@ int pmuctl_arch_init(void)
 
 	if (err)
 		return err;
+	pmuctl_user_access_init();
 	err = pmuctl_platform_init() ?: classify_online_cpus() ?: pmuctl_classes_flush();
 	if (err)
 		pmuctl_arch_exit();

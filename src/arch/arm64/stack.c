@@ -46,7 +46,10 @@ noinline u64 *pmuctl_arch_put_kernel_callers(u64 *at, const u64 *end, struct pt_
 			return at;
 	}
 
-	/* Code in assembly may have lent the frame pointer to something else. */
+	/*
+	 * Code in assembly may have lent the frame pointer to something else. The
+	 * ring's reader can change these words, but that only moves the cut.
+	 */
 	for (nr = stack_trace_save((unsigned long *)at, end - at, skip); nr; nr--, at++) {
 		if (*at < PAGE_OFFSET || *at >= PERF_CONTEXT_MAX)
 			break;
