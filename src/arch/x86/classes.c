@@ -10,6 +10,7 @@
 #include "arch/x86/events.h"
 #include "arch/x86/rapl.h"
 #include "arch/x86/registers.h"
+#include "arch/x86/stack.h"
 #include "pmu/perf.h"
 
 /* Changed by hotplug's callback, or with hotplug held off. */
@@ -194,6 +195,7 @@ int pmuctl_arch_init(void)
 
 	if (err)
 		return err;
+	pmuctl_x86_stack_init();
 	err = find_classes() ?: register_new_classes() ?: pmuctl_rapl_init();
 	if (err)
 		remove_classes();

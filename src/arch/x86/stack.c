@@ -6,11 +6,37 @@
 #include <asm/unwind.h>
 
 #include "arch/stack.h"
+#include "arch/x86/stack.h"
+#include "compat/x86.h"
 #include "sample/frames.h"
+
+/* From an entry point to the end of its way back. What follows is entry code too. */
+#define MOST_SYSCALL_CODE	1024
+
+static u64 syscall_entries[3] __read_mostly;
 
 /* The kernel does not save the data segments. */
 const u64 pmuctl_arch_registers = GENMASK_ULL(PERF_REG_X86_SS, PERF_REG_X86_AX) |
 				  GENMASK_ULL(PERF_REG_X86_R15, PERF_REG_X86_R8);
+
+void pmuctl_x86_stack_init(void)
+{
+	static const u32 msrs[] = { MSR_LSTAR, MSR_CSTAR, MSR_IA32_SYSENTER_EIP };
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(msrs); i++) {
+		if (rdmsrq_safe(msrs[i], &syscall_entries[i]))
+			syscall_entries[i] = 0;
+	}
+}
+
+static bool is_syscall_code(unsigned long ip)
+{
+	for (unsigned int i = 0; i < ARRAY_SIZE(syscall_entries); i++) {
+		if (ip - syscall_entries[i] < MOST_SYSCALL_CODE)
+			return true;
+	}
+	return false;
+}
 
 /*
  * An NMI can land in the entry code, where task_pt_regs() still has all or some
@@ -21,6 +47,9 @@ bool pmuctl_arch_user_is_saved(struct pt_regs *regs)
 {
 	if (regs->flags & X86_EFLAGS_IF || hardirq_count() > HARDIRQ_OFFSET || in_serving_softirq())
 		return true;
+	/* There the stack pointer can be the user's guess at where the kernel's stack is. */
+	if (is_syscall_code(regs->ip))
+		return false;
 	return regs->sp >= (unsigned long)task_stack_page(current) &&
 	       regs->sp <= (unsigned long)task_pt_regs(current);
 }

@@ -93,6 +93,15 @@ static int set_lvtpc(const char *text, const struct kernel_param *param)
 static const struct kernel_param_ops lvtpc_ops = { .set = set_lvtpc };
 module_param_cb(lvtpc, &lvtpc_ops, NULL, 0200);
 
+/* An address in the reader's own kernel stack. */
+static int show_stack_address(char *buffer, const struct kernel_param *param)
+{
+	return sysfs_emit(buffer, "%lu\n", current_stack_pointer);
+}
+
+static const struct kernel_param_ops stack_ops = { .get = show_stack_address };
+module_param_cb(stack, &stack_ops, NULL, 0400);
+
 /*
  * Two other owners of NMIs. One knows that it has sent one, as a backtrace does.
  * The other takes what nobody claims, as a hardware watchdog does. It takes only
