@@ -214,7 +214,7 @@ static inline u64 pmuctl_pmu_counters(const struct pmuctl_pmu *pmu)
  * description that is not whole.
  */
 int pmuctl_pmu_register(struct pmuctl_pmu *pmu);
-/* For the owner's exit function, which cannot run while the PMU is claimed. */
+/* For the owner's init or exit function, during which the PMU cannot be claimed. */
 void pmuctl_pmu_unregister(struct pmuctl_pmu *pmu);
 
 /*

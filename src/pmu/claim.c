@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A PMU is taken, on all its CPUs, for its first monitor and until its last. */
+#include <linux/capability.h>
 #include <linux/cpu.h>
 #include <linux/module.h>
 #include <linux/smp.h>
+#include <linux/user_namespace.h>
 
 #include "abi/refusal.h"
 #include "pmu/claim.h"
@@ -114,6 +116,14 @@ static void return_hardware(struct pmuctl_pmu *pmu)
 	unpark_if_unused();
 }
 
+/* Whoever has a claim keeps the watchdog parked, and so must be fit to have parked it. */
+static bool is_kept_for_watchdog(const struct pmuctl_pmu *pmu)
+{
+	return pmu->flags & PMUCTL_PMU_CORE && pmuctl_watchdog_is_parked() &&
+	       !ns_capable_noaudit(&init_user_ns, CAP_PERFMON) &&
+	       !ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN);
+}
+
 void pmuctl_claim_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *obstacle)
 {
 	lockdep_assert_held(&pmuctl_registry_lock);
@@ -121,6 +131,8 @@ void pmuctl_claim_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *
 	*obstacle = (struct pmuctl_obstacle){};
 	if (pmuctl_trial_found_dead(pmu))
 		obstacle->reason = PMUCTL_REASON_NOT_COUNTING;
+	else if (is_kept_for_watchdog(pmu))
+		obstacle->reason = PMUCTL_REASON_WATCHDOG_BUSY;
 	else if (!pmu->core.nr_claims && pmu->ops->find_obstacle)
 		pmu->ops->find_obstacle(pmu, obstacle);
 }
@@ -160,11 +172,20 @@ static int claim_first(struct pmuctl_pmu *pmu, bool may_park, struct pmuctl_refu
 	return err;
 }
 
+/* A module whose init fails is freed, whoever has pinned it. */
+static bool pin_driver(struct module *owner)
+{
+	return !owner || (READ_ONCE(owner->state) == MODULE_STATE_LIVE && try_module_get(owner));
+}
+
 int pmuctl_claim_get(struct pmuctl_pmu *pmu, bool may_park, struct pmuctl_refusal *refusal)
 {
 	lockdep_assert_held(&pmuctl_registry_lock);
 
-	if (!try_module_get(pmu->owner))
+	if (is_kept_for_watchdog(pmu))
+		return pmuctl_refuse_with(refusal, PMUCTL_REASON_WATCHDOG_BUSY,
+					  may_park ? EACCES : 0);
+	if (!pin_driver(pmu->owner))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_PMU);
 
 	if (!pmu->core.nr_claims && pmuctl_pmu_needs_claim(pmu)) {

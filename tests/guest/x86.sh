@@ -4,6 +4,9 @@
 # guest: --icount --machine intel
 # guest: --icount --machine amd
 
+# shellcheck disable=SC2034 # the harness reads it
+PROGRAMS=test_entry
+
 # expect_rates EVENT:COUNT...: together, what 1,024 more turns add to each. An
 # event that comes once in so many instructions is rounded at each switch.
 expect_rates() {
@@ -68,6 +71,19 @@ test_firmware_that_counts_is_named_and_left_alone() {
 	expect "$(cat "$POKE/counting")" = 1
 	write_msr "$SELECT" 0
 	pmu_is_free
+}
+
+test_the_unprivileged_cannot_keep_the_watchdog_parked() {
+	open_the_device
+	echo 1 >"$WATCHDOG"
+	pmuctl stat -a -e cycles &
+	await is_measuring $!
+	expect_error 125 'watchdog holds the counters; run as root' \
+		as_nobody pmuctl stat -e cycles -- true
+	expect_status 0 as_nobody pmuctl info
+	expect_text 'watchdog holds the counters; run as root' out
+	expect_status 0 as_nobody pmuctl stat -e task-clock -- true
+	expect_status 0 pmuctl stat -e cycles -- true
 }
 
 test_a_cleared_global_control_spoils_every_count() {

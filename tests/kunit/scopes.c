@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* PMUs that CPUs share, and that must be polled. The two CPUs are two cores of a package. */
 #include <linux/cpu.h>
+#include <linux/module.h>
 #include <linux/topology.h>
 
 #include "rig.h"
@@ -123,12 +124,32 @@ static void wraps_are_polled_for_and_a_late_poll_spoils(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, rig_value(test, monitor, 0).state, PMUCTL_STATE_SPOILED);
 }
 
+/* Its init may yet fail, and the module would then be freed whoever has pinned it. */
+static void a_driver_that_is_still_loading_cannot_be_claimed(struct kunit *test)
+{
+	struct module *owner = kunit_kzalloc(test, sizeof(*owner), GFP_KERNEL);
+	struct fake *fake = fake_create(test, "loading", 2, PMUCTL_SCOPE_CPU, 0);
+	struct rig_request request = { RIG_EVENTS(EVENT(0)) };
+	struct file *monitor;
+
+	KUNIT_ASSERT_NOT_NULL(test, owner);
+	atomic_set(&owner->refcnt, 1);
+	fake->pmu.owner = owner;
+
+	owner->state = MODULE_STATE_COMING;
+	KUNIT_EXPECT_EQ(test, rig_try(test, request, &monitor).reason, PMUCTL_REASON_NO_PMU);
+	owner->state = MODULE_STATE_LIVE;
+	KUNIT_EXPECT_EQ(test, rig_try(test, request, &monitor).reason, PMUCTL_REASON_NONE);
+	KUNIT_EXPECT_EQ(test, atomic_read(&owner->refcnt), 2);
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(a_domain_is_claimed_and_counted_once),
 	KUNIT_CASE(a_caller_inside_does_the_work_itself),
 	KUNIT_CASE(another_cpu_takes_the_domain_over),
 	KUNIT_CASE(a_domain_with_no_cpu_keeps_its_count_and_says_so),
 	KUNIT_CASE(wraps_are_polled_for_and_a_late_poll_spoils),
+	KUNIT_CASE(a_driver_that_is_still_loading_cannot_be_claimed),
 	{}
 };
 
