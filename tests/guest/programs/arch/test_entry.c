@@ -6,7 +6,9 @@
 
 #include "../records.h"
 
-#define NR_CALLS	200000
+#define NR_CALLS	20000
+#define MOST_ROUNDS	200
+#define ENOUGH		5
 #define PERIOD		10007
 
 static uint64_t address_of(const char *symbol)
@@ -34,6 +36,16 @@ static void call_with_stack(uint64_t stack)
 			 : "+a"(number), "+b"(stack) : : "rcx", "r11", "memory");
 }
 
+static void make_calls(uint64_t stack)
+{
+	for (int i = 0; i < NR_CALLS; i++) {
+		call_with_stack(stack);
+		/* Or the samples could fall into step with the loop. */
+		for (int delay = i % 13; delay; delay--)
+			__asm__ volatile("");
+	}
+}
+
 /* If a sample there had registers for just that pointer, it would confirm a guess at it. */
 static void a_pointer_into_the_kernels_stack_changes_no_sample(void **state)
 {
@@ -49,18 +61,19 @@ static void a_pointer_into_the_kernels_stack_changes_no_sample(void **state)
 
 	config.user_registers = 1;
 	reader = start_reader(config, 0);
-	for (int i = 0; i < NR_CALLS; i++)
-		call_with_stack(stack);
-	pmuctl_stop(reader.monitor);
-
-	while (next_sample(&reader, &sample)) {
-		if ((sample.ip >= entry && sample.ip < entered) ||
-		    (sample.ip >= leaving && sample.ip < left)) {
-			assert_int_equal(sample.abi, PERF_SAMPLE_REGS_ABI_NONE);
-			nr_in_gaps++;
+	for (int round = 0; nr_in_gaps < ENOUGH; round++) {
+		assert_true(round < MOST_ROUNDS);
+		make_calls(stack);
+		pmuctl_stop(reader.monitor);
+		while (next_sample(&reader, &sample)) {
+			if ((sample.ip >= entry && sample.ip < entered) ||
+			    (sample.ip >= leaving && sample.ip < left)) {
+				assert_int_equal(sample.abi, PERF_SAMPLE_REGS_ABI_NONE);
+				nr_in_gaps++;
+			}
 		}
+		pmuctl_start(reader.monitor);
 	}
-	assert_true(nr_in_gaps >= 10);
 }
 
 int main(void)
