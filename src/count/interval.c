@@ -17,6 +17,8 @@
 #define TIMER_MODE		HRTIMER_MODE_ABS_PINNED_HARD
 /* All monitors' readings together take one part in this many of a CPU's time, at most. */
 #define TIME_SHARE		4
+/* The way into and out of the timer's interrupt cannot be timed. */
+#define LEAST_COST		(5 * NSEC_PER_USEC)
 #define MOST_VALUES		((PMUCTL_MAX_RECORD_SIZE - sizeof(struct pmuctl_reading_record)) / \
 				 sizeof(struct pmuctl_value))
 
@@ -41,12 +43,18 @@ static u64 interval_at(const struct pmuctl_monitor *monitor, u64 time)
 	return div64_u64(time - monitor->interval_origin, monitor->interval_ns);
 }
 
-/* Sets the timer for that interval's beginning. */
-static void await(struct pmuctl_ticker *ticker, u64 interval)
+/*
+ * Sets the timer for the first interval to begin after a fair rest. Those that are skipped
+ * are a power of two and aligned, so that all CPUs go on having boundaries in common.
+ */
+static void await_next(struct pmuctl_ticker *ticker, u64 present)
 {
 	const struct pmuctl_monitor *monitor = ticker->monitor;
+	u64 rested = max(__this_cpu_read(rested_at), monitor->interval_origin);
+	u64 last_busy = max(interval_at(monitor, rested), present);
+	u64 next = round_up(last_busy + 1, rounddown_pow_of_two(last_busy + 1 - present));
 
-	hrtimer_start(&ticker->timer, monitor->interval_origin + interval * monitor->interval_ns,
+	hrtimer_start(&ticker->timer, monitor->interval_origin + next * monitor->interval_ns,
 		      TIMER_MODE);
 }
 
@@ -80,7 +88,7 @@ void pmuctl_interval_enlist(struct pmuctl_site *site)
 	list_add_tail(&site->enlisted, &ticker->sites);
 	if (is_first) {
 		announce_open_interval(ticker);
-		await(ticker, site->first_interval + 1);
+		await_next(ticker, site->first_interval);
 	}
 }
 
@@ -180,29 +188,23 @@ static void take_readings(struct pmuctl_ticker *ticker, u64 time, u64 end)
 		pmuctl_monitor_wake(ticker->monitor);
 }
 
-/*
- * The first interval to begin after a fair rest. Those that are skipped are a
- * power of two and aligned, so that all CPUs go on having boundaries in common.
- */
-static u64 find_next(const struct pmuctl_monitor *monitor, u64 began, u64 present)
+static void earn_rest(u64 began)
 {
-	u64 rested = max(__this_cpu_read(rested_at), began) + TIME_SHARE * (ktime_get_ns() - began);
-	u64 last_busy = interval_at(monitor, rested);
+	u64 cost = max_t(u64, ktime_get_ns() - began, LEAST_COST);
 
-	__this_cpu_write(rested_at, rested);
-	return round_up(last_busy + 1, rounddown_pow_of_two(last_busy + 1 - present));
+	__this_cpu_write(rested_at, max(__this_cpu_read(rested_at), began) + TIME_SHARE * cost);
 }
 
 static enum hrtimer_restart tick(struct hrtimer *timer)
 {
 	struct pmuctl_ticker *ticker = container_of(timer, struct pmuctl_ticker, timer);
-	u64 now = ktime_get_ns(), present = interval_at(ticker->monitor, now), next;
+	u64 now = ktime_get_ns(), present = interval_at(ticker->monitor, now);
 
 	guard(pmuctl_section)();
 	take_readings(ticker, now, present);
-	next = find_next(ticker->monitor, now, present);
+	earn_rest(now);
 	if (!list_empty(&ticker->sites))
-		await(ticker, next);
+		await_next(ticker, present);
 	return HRTIMER_NORESTART;
 }
 

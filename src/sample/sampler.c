@@ -100,7 +100,10 @@ void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_pla
 	u64 weight = pmuctl_period_weight(&sampler->period, count);
 	u64 late = lateness(sampler);
 
-	if (place && likely(!sampler->site->is_barred))
+	/* Or each of thousands of samplers would write one more, all in one interrupt. */
+	if (unlikely(pmuctl_throttle_is_overdrawn(began)))
+		sampler->ledger.throttled += weight;
+	else if (place && likely(!sampler->site->is_barred))
 		write_sample(sampler, place, weight);
 	else
 		sampler->ledger.filtered += weight;

@@ -41,6 +41,11 @@ static u64 time_late(u64 gap, u64 late, u64 weight)
 	return late < weight ? mul_u64_u64_div_u64(gap, late, weight) : gap;
 }
 
+bool pmuctl_throttle_is_overdrawn(u64 now)
+{
+	return __this_cpu_read(throttles.paid_at) > now + DEBT_LIMIT;
+}
+
 bool pmuctl_throttle_charge(u64 began, u64 late, u64 weight)
 {
 	struct throttle *throttle = this_cpu_ptr(&throttles);
@@ -52,7 +57,7 @@ bool pmuctl_throttle_charge(u64 began, u64 late, u64 weight)
 	throttle->sampled_at = began;
 	/* Capped, so that one monitor's excess does not silence later ones. */
 	throttle->paid_at = min(max(throttle->paid_at, began) + charge, now + 2 * DEBT_LIMIT);
-	return throttle->paid_at <= now + DEBT_LIMIT;
+	return !pmuctl_throttle_is_overdrawn(now);
 }
 
 bool pmuctl_throttle_in_debt(void)

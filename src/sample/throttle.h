@@ -11,6 +11,7 @@ struct pmuctl_sampler;
  * its weight's events late. Returns false if the CPU is overdrawn.
  */
 bool pmuctl_throttle_charge(u64 began, u64 late, u64 weight);
+bool pmuctl_throttle_is_overdrawn(u64 now);
 bool pmuctl_throttle_in_debt(void);
 /* Keeps the sampler until this CPU can afford samples again. */
 void pmuctl_throttle_add(struct pmuctl_sampler *sampler);
