@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/mm.h>
+#include <linux/nospec.h>
 
 #include "abi/refusal.h"
 #include "bounds.h"
@@ -88,10 +89,9 @@ int pmuctl_buffers_create(struct pmuctl_monitor *monitor, struct pmuctl_config *
 	return 0;
 }
 
-static struct pmuctl_ring *ring_of(const struct pmuctl_monitor *monitor,
-				   unsigned long cpu)
+static struct pmuctl_ring *ring_of(const struct pmuctl_monitor *monitor, unsigned int cpu)
 {
-	return cpu < nr_cpu_ids && monitor->sites[cpu] ? monitor->sites[cpu]->ring : NULL;
+	return monitor->sites[cpu] ? monitor->sites[cpu]->ring : NULL;
 }
 
 void pmuctl_buffers_destroy(struct pmuctl_monitor *monitor)
@@ -102,8 +102,10 @@ void pmuctl_buffers_destroy(struct pmuctl_monitor *monitor)
 
 int pmuctl_buffers_map(struct pmuctl_monitor *monitor, struct vm_area_struct *vma)
 {
-	struct pmuctl_ring *ring = ring_of(monitor, vma->vm_pgoff);
+	struct pmuctl_ring *ring = NULL;
 
+	if (vma->vm_pgoff < nr_cpu_ids)
+		ring = ring_of(monitor, array_index_nospec(vma->vm_pgoff, nr_cpu_ids));
 	return ring ? pmuctl_ring_map(ring, vma) : -ENXIO;
 }
 
