@@ -554,7 +554,7 @@ struct pmuctl_read {
  * struct pmuctl_task_info as there is room for, which may be none, and returns
  * the number of rows. rows must be PMUCTL_ROWS_BY_TASK.
  */
-#define PMUCTL_TASK_INFO_GONE	(1U << 0)	/* it has exited, or was lost */
+#define PMUCTL_TASK_INFO_GONE	(1U << 0)	/* it has exited, or was lost at an exec */
 
 struct pmuctl_task_info {
 	__s32 pid;		/* in the opener's namespace, or 0 outside it */
@@ -605,8 +605,8 @@ struct pmuctl_ledger {
  *
  * A sample is lost unless there is room for the largest that it could be. poll
  * gives POLLIN while a ring lacks that room or holds at least the watermark,
- * and POLLHUP when all attached tasks have exited or been lost. A mapping keeps
- * its monitor alive.
+ * and POLLHUP when all attached tasks have exited or been lost at an exec. A
+ * mapping keeps its monitor alive.
  */
 struct pmuctl_ring_page {
 	__u64 data_offset;	/* from the start of the mapping */
