@@ -118,8 +118,10 @@ bool pmuctl_bill_try_charge(struct pmuctl_bill *bill, size_t bytes)
 void pmuctl_bill_refund(struct pmuctl_bill *bill, size_t bytes)
 {
 	raw_spin_lock(&quotas_lock);
-	bill->quota->bytes -= bytes;
-	bill->bytes -= bytes;
+	if (bill->quota) {
+		bill->quota->bytes -= bytes;
+		bill->bytes -= bytes;
+	}
 	raw_spin_unlock(&quotas_lock);
 }
 

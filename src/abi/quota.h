@@ -19,7 +19,7 @@ int pmuctl_bill_open(struct pmuctl_bill *bill, const struct pmuctl_opener *opene
 /* Gives everything back, and returns how many bytes that was. It need not be open. */
 size_t pmuctl_bill_close(struct pmuctl_bill *bill);
 
-/* These two do not sleep. A bill that is closed takes no charge. */
+/* These two do not sleep. A bill that is closed takes no charge, and needs no refund. */
 bool pmuctl_bill_try_charge(struct pmuctl_bill *bill, size_t bytes);
 void pmuctl_bill_refund(struct pmuctl_bill *bill, size_t bytes);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
-#include <linux/sched/mm.h>
 
 #include "arch/arch.h"
 #include "count/hotplug.h"
@@ -33,15 +32,44 @@ static void act_on_whole_cpu(struct pmuctl_monitor *monitor, unsigned int cpu,
 	}
 }
 
+/*
+ * Lets go of hotplug for the allocations, which a cgroup above its memory.high
+ * can stall for minutes. The last pass makes none, so it has seen every CPU.
+ */
+static int equip_online_cpus(struct pmuctl_monitor *monitor)
+{
+	unsigned int cpu;
+	bool has_let_go;
+	int err;
+
+	do {
+		has_let_go = false;
+		for_each_cpu_and(cpu, monitor->request.cpus, cpu_online_mask) {
+			if (monitor->sites[cpu]->is_equipped)
+				continue;
+			cpus_read_unlock();
+			err = pmuctl_layout_equip_cpu(monitor, cpu);
+			cond_resched();
+			cpus_read_lock();
+			if (err)
+				return err;
+			has_let_go = true;
+		}
+	} while (has_let_go);
+	return 0;
+}
+
 int pmuctl_hotplug_add(struct pmuctl_monitor *monitor)
 {
 	unsigned int cpu;
-	int err = 0;
+	int err;
 
 	cpus_read_lock();
+	err = equip_online_cpus(monitor);
+	if (err)
+		goto unlock;
 	for_each_cpu_and(cpu, monitor->request.cpus, cpu_online_mask) {
-		err = pmuctl_layout_equip_cpu(monitor, cpu) ?:
-		      pmuctl_layout_add_domains(monitor, cpu);
+		err = pmuctl_layout_add_domains(monitor, cpu);
 		if (err)
 			goto unlock;
 		/* The monitor is stopped and unseen, so this needs no IPI. */
@@ -63,15 +91,13 @@ void pmuctl_hotplug_remove(struct pmuctl_monitor *monitor)
 	cpus_read_unlock();
 }
 
+/* Only the quota pays for this: the opener's memory cgroup could stall the hotplug. */
 static void welcome(struct pmuctl_monitor *monitor, unsigned int cpu)
 {
-	struct mem_cgroup *previous = set_active_memcg(monitor->opener.memcg);
-
 	if (pmuctl_layout_equip_cpu(monitor, cpu))
 		pmuctl_monitor_mark_incomplete(monitor);
 	if (pmuctl_layout_add_domains(monitor, cpu))
 		WRITE_ONCE(monitor->lacks_domain, true);
-	set_active_memcg(previous);
 	act_on_whole_cpu(monitor, cpu, pmuctl_site_arrive);
 }
 

@@ -12,9 +12,9 @@ int pmuctl_layout_prepare_accounts(struct pmuctl_monitor *monitor);
 void pmuctl_layout_destroy(struct pmuctl_monitor *monitor);
 
 /*
- * For one of the monitor's CPUs that is online and claimed: only then is it known
- * which PMUs serve it, and what its domains are. These run in its hotplug callback,
- * or with hotplug held off before the monitor is in use. They can be repeated.
+ * For one of the monitor's CPUs that has been online and claimed: only then is it known
+ * which PMUs serve it, and what its domains are. These run in its hotplug callback, or
+ * before the monitor is in use, the second with hotplug held off. They can be repeated.
  */
 int pmuctl_layout_equip_cpu(struct pmuctl_monitor *monitor, unsigned int cpu);
 int pmuctl_layout_add_domains(struct pmuctl_monitor *monitor, unsigned int cpu);

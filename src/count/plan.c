@@ -10,6 +10,9 @@
 #include "schedule/assign.h"
 #include "schedule/bank.h"
 
+/* Only the quota pays: a memory cgroup could stall its caller with the registry locked. */
+#define PLAN_GFP	GFP_KERNEL
+
 /* The registry's lock guards it. */
 static u64 last_serial;
 
@@ -160,7 +163,7 @@ static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu, struct pmu
 	if (!nr_events)
 		return 0;
 
-	plan = kvzalloc(struct_size(plan, events, nr_events), GFP_KERNEL_ACCOUNT);
+	plan = kvzalloc(struct_size(plan, events, nr_events), PLAN_GFP);
 	if (!plan)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
 	list_add_tail(&plan->node, plans);
@@ -168,7 +171,7 @@ static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu, struct pmu
 	plan->serial = ++last_serial;
 	plan->part = part;
 	plan->pmu = pmu;
-	plan->groups = kvcalloc(nr_groups, sizeof(*plan->groups), GFP_KERNEL_ACCOUNT);
+	plan->groups = kvcalloc(nr_groups, sizeof(*plan->groups), PLAN_GFP);
 	if (!plan->groups)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
 	return fill_plan(plan, request, refusal);

@@ -95,6 +95,18 @@ static int stock_spares(struct attachment *attachment, unsigned int nr)
 	return 0;
 }
 
+static void free_spares(struct attachment *attachment)
+{
+	struct pmuctl_member *member, *next;
+
+	list_for_each_entry_safe(member, next, &attachment->spares, sibling) {
+		list_del(&member->sibling);
+		pmuctl_pool_free(&attachment->monitor->members.pool, member);
+		cond_resched();
+	}
+	attachment->nr_spares = 0;
+}
+
 /*
  * Members pass themselves on to new threads, so a walk that adds none has
  * caught up with those that were being born.
@@ -102,13 +114,15 @@ static int stock_spares(struct attachment *attachment, unsigned int nr)
 static int attach_threads(struct attachment *attachment, struct task_struct *task)
 {
 	bool process = attachment->flags & PMUCTL_TASK_PROCESS;
-	int result;
+	int result = -EAGAIN;
 
 	do {
+		/* After a whole walk, few are missing; and spares count against the quota. */
+		unsigned int nr = process && result == -EAGAIN ? get_nr_threads(task) : 0;
+
 		if (fatal_signal_pending(current))
 			return -EINTR;
-		result = stock_spares(attachment, 1 + (process ? get_nr_threads(task) : 0)) ?:
-			 walk_threads(attachment, task);
+		result = stock_spares(attachment, nr + 1) ?: walk_threads(attachment, task);
 	} while (result > 0 || result == -EAGAIN);
 	return result;
 }
@@ -182,6 +196,8 @@ static int attach_request(struct attachment *attachment, const struct pmuctl_tas
 	attachment->found_live_task = false;
 	err = attach_found(attachment, task, request, refusal);
 	put_task_struct(task);
+	/* Now, as the caller can stall the next request's copy. */
+	free_spares(attachment);
 
 	/* Some of the process's threads may be in, and the others never will be. */
 	if (err && attachment->found_live_task)
@@ -199,7 +215,6 @@ int pmuctl_attach_tasks(struct pmuctl_monitor *monitor, struct pmuctl_attach *at
 {
 	struct attachment attachment = { .monitor = monitor };
 	struct pmuctl_refusal *refusal = &attach->refusal;
-	struct pmuctl_member *member, *next;
 	struct pmuctl_array array;
 	int err;
 
@@ -227,9 +242,6 @@ int pmuctl_attach_tasks(struct pmuctl_monitor *monitor, struct pmuctl_attach *at
 	}
 	/* A task that is on a CPU would otherwise wait for its next switch. */
 	on_each_cpu_mask(monitor->to_call, follow_here, NULL, true);
-
-	list_for_each_entry_safe(member, next, &attachment.spares, sibling)
-		pmuctl_pool_free(&monitor->members.pool, member);
 	return err;
 }
 

@@ -13,15 +13,14 @@ static struct pmuctl_member *alloc_member(struct pmuctl_pool *pool, gfp_t gfp)
 	struct pmuctl_member *member;
 	struct mem_cgroup *previous;
 
+	if (pool->bill && !pmuctl_bill_try_charge(pool->bill, pool->member_size))
+		return ERR_PTR(-EDQUOT);
 	previous = set_active_memcg(pool->memcg);
 	member = kzalloc(pool->member_size, gfp | __GFP_ACCOUNT | __GFP_NOWARN);
 	set_active_memcg(previous);
-	if (!member)
-		return ERR_PTR(-ENOMEM);
-	if (!pool->bill || pmuctl_bill_try_charge(pool->bill, pool->member_size))
-		return member;
-	kfree(member);
-	return ERR_PTR(-EDQUOT);
+	if (!member && pool->bill)
+		pmuctl_bill_refund(pool->bill, pool->member_size);
+	return member ?: ERR_PTR(-ENOMEM);
 }
 
 /* A failure is no cause for a kill: the monitor is marked, or the attach refused. */
@@ -84,7 +83,10 @@ struct pmuctl_member *pmuctl_pool_take(struct pmuctl_pool *pool)
 	if (member)
 		return member;
 	/* On PREEMPT_RT the allocator sleeps, whatever it is told. */
-	return IS_ENABLED(CONFIG_PREEMPT_RT) ? ERR_PTR(-ENOMEM) : alloc_member(pool, GFP_ATOMIC);
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		return ERR_PTR(-ENOMEM);
+	/* GFP_ATOMIC draws on the reserves and overruns a cgroup's limit. Accounts pile up. */
+	return alloc_member(pool, pool->bill ? GFP_NOWAIT : GFP_ATOMIC);
 }
 
 void pmuctl_pool_init(struct pmuctl_pool *pool, struct mem_cgroup *memcg)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each limit is reached, and then passed. Two CPUs. */
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
+#include <sys/wait.h>
 
 #include "access/users.h"
 
@@ -19,6 +21,7 @@
 #define MEMORY		"/sys/module/pmuctl/parameters/user_memory_mib"
 #define CGROUPS		"/sys/fs/cgroup"
 #define CGROUP		CGROUPS "/limits"
+#define CPU1_ONLINE	"/sys/devices/system/cpu/cpu1/online"
 
 static struct pmuctl_event clocks[16384];
 static struct pmuctl_config config;
@@ -55,7 +58,8 @@ static void check_defaults(void)
 	struct rlimit locked;
 	struct sysinfo system;
 
-	assert_false(sysinfo(&system) || getrlimit(RLIMIT_MEMLOCK, &locked));
+	assert_return_code(sysinfo(&system), errno);
+	assert_return_code(getrlimit(RLIMIT_MEMLOCK, &locked), errno);
 	assert_true(info.max_events >= 4096 && info.max_cpus >= 8192 && info.max_tasks >= 100000);
 	assert_int_equal(info.max_monitors, 16384);
 	assert_int_equal(info.max_memory, system.totalram * system.mem_unit / 16);
@@ -116,7 +120,7 @@ static void crowd_a_task(void)
 {
 	uint32_t most = get_info().max_task_monitors;
 	struct pmuctl_refusal refusal;
-	struct pmuctl_monitor *monitor;
+	struct pmuctl_monitor *monitor = NULL;
 
 	ask_for(1, 0);
 	for (uint32_t i = 0; i < most; i++) {
@@ -202,7 +206,7 @@ static void the_ids_of_a_namespace_share_its_makers_quota(void **state)
 
 static void fill_rings(void)
 {
-	uint64_t most = get_info().max_ring_memory, each = 2 * (1 + 64) * PAGE;
+	uint64_t most = get_info().max_ring_memory, each = PAGE * (1 + 64) * 2;
 	struct pmuctl_monitor *monitor, *last = NULL;
 
 	ask_for(1, 1000000);
@@ -298,6 +302,83 @@ static void forks_go_ahead_when_their_rows_exceed_the_quota(void **state)
 	as(USER(ALICE), outgrow_the_rows);
 }
 
+static void *idle(void *unused)
+{
+	pause();
+	return NULL;
+}
+
+static void attach_most_of_the_quota(void)
+{
+	struct pmuctl_monitor *monitor;
+	pthread_t thread;
+
+	/* Their rows take 9.4 MiB. */
+	for (int i = 1; i < 300; i++)
+		assert_int_equal(pthread_create(&thread, NULL, idle, NULL), 0);
+	ask_for(1000, 0);
+	config.flags = PMUCTL_CONFIG_BY_TASK;
+	monitor = configure(&config);
+	attach(monitor, 0, PMUCTL_TASK_PROCESS);
+	assert_int_equal(pmuctl_read_tasks(monitor, NULL, 0, 0), 300);
+}
+
+static void a_process_needs_quota_for_its_rows_only_once(void **state)
+{
+	write_file(MEMORY, "16");
+	as(USER(ALICE), attach_most_of_the_quota);
+}
+
+static void rows_do_not_overrun_the_openers_memory_cgroup(void **state)
+{
+	struct pmuctl_monitor *monitor;
+
+	enter_cgroup("2M");
+	monitor = open_monitor();
+	write_file(CGROUPS "/cgroup.procs", "0");
+	ask_for(1000, 0);
+	config.flags = PMUCTL_CONFIG_BY_TASK;
+	assert_int_equal(pmuctl_configure(monitor, &config), 0);
+	attach(monitor, 0, PMUCTL_TASK_INHERIT);
+	for (int i = 0; i < 128; i++) {
+		pid_t child = fork();
+
+		if (!child)
+			_exit(0);
+		expect_success(child);
+	}
+	assert_in_range(pmuctl_read_tasks(monitor, NULL, 0, 0), 32, 2 * MIB / (8 * PAGE));
+}
+
+static void configure_in_the_cgroup(void)
+{
+	struct pmuctl_monitor *monitor;
+
+	write_file(CGROUP "/cgroup.procs", "0");
+	add_monitor(&monitor);
+}
+
+/* Its samplers take over 10 MiB, and far above memory.high, each 256 KiB costs two seconds. */
+static void a_caller_whose_cgroup_stalls_it_does_not_hold_up_hotplug(void **state)
+{
+	pid_t child;
+
+	ask_for(ARRAY_SIZE(clocks), 1000000);
+	child = fork_stopped(NULL, configure_in_the_cgroup);
+	enter_cgroup("max");
+	write_file(CGROUPS "/cgroup.procs", "0");
+	write_file(CGROUP "/memory.high", "8M");
+	kill(child, SIGCONT);
+	for (int tries = 0; memory_charged() < 8 * MIB + MIB / 2 && tries < 1000; tries++)
+		usleep(20000);
+	assert_true(memory_charged() > 8 * MIB);
+
+	write_file(CPU1_ONLINE, "0");
+	write_file(CPU1_ONLINE, "1");
+	assert_in_range(memory_charged(), 8 * MIB, 16 * MIB);
+	assert_int_equal(waitpid(child, NULL, WNOHANG), 0);
+}
+
 static void a_memory_cgroup_refuses_rings_and_kills_nobody(void **state)
 {
 	struct pmuctl_monitor *monitor = open_monitor();
@@ -348,6 +429,9 @@ int main(void)
 		LIMIT_TEST(rings_fit_up_to_the_stated_limit),
 		LIMIT_TEST(memory_is_charged_and_stays_within_the_quota),
 		LIMIT_TEST(forks_go_ahead_when_their_rows_exceed_the_quota),
+		LIMIT_TEST(a_process_needs_quota_for_its_rows_only_once),
+		LIMIT_TEST(rows_do_not_overrun_the_openers_memory_cgroup),
+		LIMIT_TEST(a_caller_whose_cgroup_stalls_it_does_not_hold_up_hotplug),
 		LIMIT_TEST(a_memory_cgroup_refuses_rings_and_kills_nobody),
 		LIMIT_TEST(a_large_monitor_is_freed_before_its_close_returns),
 	};
