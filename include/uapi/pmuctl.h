@@ -369,6 +369,7 @@ enum pmuctl_target {
 /*
  * If the NMI watchdog holds the counters, turn it off until the last monitor
  * has given them back. The caller itself must be allowed to write its sysctl.
+ * Meanwhile, callers without CAP_PERFMON or CAP_SYS_ADMIN still get WATCHDOG_BUSY.
  */
 #define PMUCTL_CONFIG_PARK_WATCHDOG (1U << 2)
 /* Call chains hold only their kernel part, as with exclude_callchain_user. */

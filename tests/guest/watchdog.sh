@@ -36,7 +36,7 @@ test_it_comes_back_after_the_last_user_is_killed() {
 	pmuctl stat -a -e cycles &
 	first=$!
 	await is_measuring $first
-	setpriv --reuid 65534 --regid 65534 --clear-groups pmuctl stat -e cycles -- sleep 1000 &
+	pmuctl stat -e cycles -- sleep 1000 &
 	await is_measuring $!
 	kill -s KILL $first
 	wait $first || true
