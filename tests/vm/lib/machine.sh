@@ -32,7 +32,7 @@ use_x86() {
 	KERNEL_IMAGE=arch/x86/boot/bzImage
 	TRIPLET=x86_64-linux-gnu
 	# The kernel would turn on every mitigation, and distrust the clock of a busy host.
-	KERNEL_ARGS='console=ttyS0 mitigations=off tsc=reliable'
+	KERNEL_ARGS='console=ttyS0 mitigations=off tsc=reliable no_timer_check'
 	QEMU=qemu-system-x86_64
 	# In parallel, it can crash a kernel that patches itself; see qemu/glue.c.
 	ACCELERATOR=tcg,thread=single
