@@ -133,12 +133,15 @@ void pmuctl_site_change_account(struct pmuctl_site *site, struct pmuctl_account 
 	site->account = account;
 }
 
+/* An NMI updates no software event, and could catch their tally in the middle of a switch. */
 static void skip_counts(struct pmuctl_bid *bid, u64 unused)
 {
 	struct pmuctl_counter *counter;
 
-	pmuctl_for_each_counter_of(counter, bid)
-		counter->raw = pmuctl_counter_read_raw(counter);
+	pmuctl_for_each_counter_of(counter, bid) {
+		if (!in_nmi() || !pmuctl_counter_runs_freely(counter))
+			counter->raw = pmuctl_counter_read_raw(counter);
+	}
 }
 
 void pmuctl_site_bar(struct pmuctl_site *site)

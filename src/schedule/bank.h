@@ -63,6 +63,8 @@ struct pmuctl_bank {
 
 	u64 last_ticket;
 	u64 settled_at;			/* the end of the last reschedule, if a group waits */
+	u64 rotated_at;			/* the start of a rotation that is under way, or 0 */
+	u64 rested_at;			/* no other comes before this */
 	struct hrtimer rotation;
 	struct hrtimer poll;
 	struct pmuctl_lineup lineup;	/* scratch space */

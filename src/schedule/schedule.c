@@ -10,6 +10,13 @@
 #include "schedule/context.h"
 #include "schedule/schedule.h"
 
+/*
+ * A rotation earns a rest, as registers can be very slow under a hypervisor. One
+ * that seems to take longer than this was held up by something else.
+ */
+#define REST_FACTOR	7
+#define MOST_COST	(4 * NSEC_PER_MSEC)
+
 /* Of the bids that lose their counters, or move to others. */
 static u64 find_outgoing(struct pmuctl_bank *bank)
 {
@@ -89,6 +96,14 @@ static void charge_turns(struct pmuctl_bank *bank)
 		bid->turn_used += is_contested(bank, bid) ? elapsed : 0;
 }
 
+/* How much of it is left. */
+static u64 earn_rest(struct pmuctl_bank *bank, u64 now)
+{
+	if (bank->rotated_at)
+		bank->rested_at = now + REST_FACTOR * min_t(u64, now - bank->rotated_at, MOST_COST);
+	return max(bank->rested_at, now) - now;
+}
+
 static void set_timer(struct pmuctl_bank *bank)
 {
 	struct pmuctl_bid *bid;
@@ -103,7 +118,8 @@ static void set_timer(struct pmuctl_bank *bank)
 		used = max(used, is_contested(bank, bid) ? bid->turn_used : 0);
 	/* Our own work is charged to nobody, so it cannot bring on the next expiry. */
 	bank->settled_at = pmuctl_bank_clock(bank);
-	hrtimer_start(&bank->rotation, length - min(used, length), PMUCTL_TIMER_MODE);
+	length = max(length - min(used, length), earn_rest(bank, bank->settled_at));
+	hrtimer_start(&bank->rotation, length, PMUCTL_TIMER_MODE);
 }
 
 static void reschedule(struct pmuctl_bank *bank, enum pmuctl_rank from)
@@ -117,6 +133,7 @@ static void reschedule(struct pmuctl_bank *bank, enum pmuctl_rank from)
 	pmuctl_for_each_context(context, bank)
 		context->entered_at = 0;
 	set_timer(bank);
+	bank->rotated_at = 0;
 }
 
 void pmuctl_schedule_request(struct pmuctl_bank *bank, enum pmuctl_rank rank)
@@ -164,6 +181,7 @@ void pmuctl_schedule_rotate(struct pmuctl_bank *bank)
 	if (!bank->waiting)
 		return;
 	pmuctl_pmu_count(bank->pmu, rotations);
+	bank->rotated_at = pmuctl_bank_clock(bank);
 	pmuctl_schedule_request(bank, __ffs(bank->waiting));
 	while ((bid = first_that_has_used(bank, enough)))
 		pmuctl_bid_go_to_back(bid);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <kunit/test-bug.h>
+#include <linux/delay.h>
 #include <linux/module.h>
 
 #include "fake.h"
@@ -96,6 +97,7 @@ static u64 read(struct pmuctl_pmu *pmu, unsigned int counter,
 
 static void enable(struct pmuctl_pmu *pmu, u64 counters)
 {
+	mdelay(fake_of(pmu)->enable_ms);
 	touch(pmu, ENABLE, counters)->enabled |= counters;
 }
 

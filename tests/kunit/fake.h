@@ -30,6 +30,7 @@ struct fake {
 	struct fake_registers domains[FAKE_CPUS];
 	atomic_t nr_calls;
 	struct fake_call log[FAKE_LOG_SIZE];
+	unsigned int enable_ms;		/* the time that this call takes */
 	bool broke_rules;		/* the core did, which fails the test */
 };
 

@@ -85,6 +85,20 @@ static void large_and_exclusive_groups_get_their_turns(struct kunit *test)
 	}
 }
 
+static void slow_rotations_take_an_eighth_of_the_time(struct kunit *test)
+{
+	struct fake *fake = fake_create(test, "fake", 1, PMUCTL_SCOPE_CPU, 0);
+	u64 began;
+
+	fake->enable_ms = 2;
+	WATCH_IN_TURNS(EVENT(0), EVENT(1));
+	began = local_clock();
+	fake_forget(fake);
+	RIG_AWAIT(fake_nr_of(fake, ENABLE) > 20);
+	/* With no rest it would be 3 ms each. The margin is for the calibration of mdelay(). */
+	KUNIT_EXPECT_GE(test, local_clock() - began, 20 * 14 * NSEC_PER_MSEC);
+}
+
 static void a_group_behind_many_that_cannot_fit_is_not_starved(struct kunit *test)
 {
 	struct fake *fake = fake_create(test, "fake", 3, PMUCTL_SCOPE_CPU, 0);
@@ -171,6 +185,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(each_group_sits_out_in_its_turn),
 	KUNIT_CASE(monitors_take_turns_at_the_shortest_interval),
 	KUNIT_CASE(large_and_exclusive_groups_get_their_turns),
+	KUNIT_CASE(slow_rotations_take_an_eighth_of_the_time),
 	KUNIT_CASE(a_group_behind_many_that_cannot_fit_is_not_starved),
 	KUNIT_CASE(a_turn_lasts_across_a_tasks_switches),
 	KUNIT_CASE(time_that_nobody_waited_for_is_no_part_of_a_turn),
