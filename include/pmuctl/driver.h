@@ -226,6 +226,12 @@ void pmuctl_pmu_unregister(struct pmuctl_pmu *pmu);
 void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters,
 			 struct pt_regs *regs);
 
+/*
+ * Then report the time that the whole handler took, so that the throttle knows.
+ * Under a hypervisor, its accesses to registers are most of a sample's cost.
+ */
+void pmuctl_report_interrupt(u64 nanoseconds);
+
 /* For @claim_cpu: from now on, no event is to be given these counters. */
 void pmuctl_pmu_retire(struct pmuctl_pmu *pmu, u64 counters);
 

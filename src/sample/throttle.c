@@ -4,6 +4,8 @@
  * a debt of time, and the clock pays it off. When the debt passes a limit,
  * samplers pause for as long as it takes to pay that much.
  */
+#include <kunit/visibility.h>
+#include <linux/export.h>
 #include <linux/irq_work.h>
 #include <linux/math64.h>
 #include <linux/sched/clock.h>
@@ -22,6 +24,7 @@
 struct throttle {
 	u64 paid_at;			/* when the debt will be zero */
 	u64 sampled_at;
+	u64 interrupt_ns;		/* of the last one, until a sample has paid for it */
 	struct list_head samplers;
 	struct irq_work start_timer;	/* an NMI cannot do that itself */
 	struct hrtimer timer;
@@ -41,6 +44,12 @@ static u64 time_late(u64 gap, u64 late, u64 weight)
 	return late < weight ? mul_u64_u64_div_u64(gap, late, weight) : gap;
 }
 
+void pmuctl_report_interrupt(u64 nanoseconds)
+{
+	__this_cpu_write(throttles.interrupt_ns, nanoseconds);
+}
+EXPORT_SYMBOL_GPL(pmuctl_report_interrupt);
+
 bool pmuctl_throttle_is_overdrawn(u64 now)
 {
 	return __this_cpu_read(throttles.paid_at) > now + DEBT_LIMIT;
@@ -50,15 +59,18 @@ bool pmuctl_throttle_charge(u64 began, u64 late, u64 weight)
 {
 	struct throttle *throttle = this_cpu_ptr(&throttles);
 	u64 now = local_clock();
+	u64 cost = max(now - began, throttle->interrupt_ns);
 	/* The factors keep the whole cost to about half of the CPU. */
-	u64 charge = clamp_t(u64, 4 * (now - began), LEAST_CHARGE, MOST_CHARGE) +
+	u64 charge = clamp_t(u64, 4 * cost, LEAST_CHARGE, MOST_CHARGE) +
 		     2 * time_late(began - throttle->sampled_at, late, weight);
 
+	throttle->interrupt_ns = 0;
 	throttle->sampled_at = began;
 	/* Capped, so that one monitor's excess does not silence later ones. */
 	throttle->paid_at = min(max(throttle->paid_at, began) + charge, now + 2 * DEBT_LIMIT);
 	return !pmuctl_throttle_is_overdrawn(now);
 }
+EXPORT_SYMBOL_IF_KUNIT(pmuctl_throttle_charge);
 
 bool pmuctl_throttle_in_debt(void)
 {

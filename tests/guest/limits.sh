@@ -35,3 +35,10 @@ test_info_shows_the_callers_limits() {
 	under user_memory_mib 7 expect_status 0 as_nobody prlimit --memlock=0 pmuctl info
 	expect_text 'you: 16384 monitors, 1032 KiB of rings, 7 MiB of other kernel memory$' out
 }
+
+test_a_user_with_the_most_events_is_throttled() {
+	open_the_device
+	expect_status 0 as_nobody pmuctl record -F max -o /dev/null \
+		-e "$(repeat 4090 cpu-clock),$(repeat 6 cycles/period=1/)" -- work shares 5
+	expect_text 'sampling was throttled' err
+}

@@ -26,13 +26,6 @@ test_every_cpu_gets_its_work_done_under_a_period_of_one() {
 	expect_throttling
 }
 
-test_a_user_with_the_most_events_is_throttled() {
-	open_the_device
-	expect_status 0 as_nobody pmuctl record -F max -o /dev/null \
-		-e "$(repeat 4090 cpu-clock),$(repeat 6 cycles/period=1/)" -- work shares 5
-	expect_throttling
-}
-
 test_no_period_stops_the_machine() {
 	for period in 100 3000 10000 30000 100000; do
 		expect_status 0 pmuctl record -a -c $period -o /dev/null -- work shares 2

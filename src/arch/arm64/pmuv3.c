@@ -5,6 +5,7 @@
  */
 #include <linux/bitfield.h>
 #include <linux/perf/arm_pmuv3.h>
+#include <linux/sched/clock.h>
 
 #include <asm/irq_regs.h>
 #include <asm/virt.h>
@@ -137,6 +138,7 @@ void pmuctl_pmuv3_audit(struct pmuctl_pmu *pmu, u64 counters)
 
 irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 {
+	u64 began = local_clock();
 	u64 overflowed = read_pmovsclr() & ARMV8_PMU_OVERFLOWED_MASK;
 
 	if (!overflowed) {
@@ -152,6 +154,7 @@ irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 	/* Their new values must have taken effect before they go on. */
 	isb();
 	write_control(pmu, true);
+	pmuctl_report_interrupt(local_clock() - began);
 	return IRQ_HANDLED;
 }
 

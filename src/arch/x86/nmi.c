@@ -92,8 +92,12 @@ static void on_handler_done(void *unused, void *handler, s64 duration, int handl
 {
 	struct debts *here = this_cpu_ptr(&debts);
 
-	if (likely(!handled || handler == handle_nmi))
+	if (!handled)
 		return;
+	if (likely(handler == handle_nmi)) {
+		pmuctl_report_interrupt(duration);
+		return;
+	}
 	if (here->latest == FOR_AN_OVERFLOW)
 		pmuctl_nmi_expect(1);
 	else if (here->latest == WAS_OWED)
