@@ -24,15 +24,18 @@ hook_qemu() {
 
 build_qemu() {
 	local dir=$1 tree=$CACHE/qemu-source
+	local options=(--target-list=x86_64-softmmu --without-default-features
+		--without-default-devices --with-devices-x86_64=pmuctl --enable-tcg --enable-plugins
+		--disable-debug-info --disable-qom-cast-debug --disable-install-blobs
+		--enable-fdt=system --disable-werror)
 
 	hook_qemu "$tree"
 	mkdir -p "$tree/build"
 	cd "$tree/build" || return
-	[[ -f build.ninja ]] ||
-		../source/configure --target-list=x86_64-softmmu --without-default-features \
-			--without-default-devices --with-devices-x86_64=pmuctl --enable-tcg \
-			--disable-debug-info --disable-qom-cast-debug --disable-install-blobs \
-			--enable-fdt=system --disable-werror
+	if [[ ! -f options || $(<options) != "${options[*]}" ]]; then
+		../source/configure "${options[@]}"
+		echo "${options[*]}" >options
+	fi
 	ninja -j"$(nproc)" qemu-system-x86_64
 	# By a new name first: a guest may be running on the old one.
 	cp qemu-system-x86_64 "$dir/new"
