@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -161,7 +162,14 @@ uint32_t room(void)
 	return strtoul(getenv("ROOM") ?: "", NULL, 10);
 }
 
-__attribute__((noinline)) void spin(uint64_t turns)
+__attribute__((noinline)) int rounds(int of_a_long_run)
+{
+	const char *is_long = getenv("LONG");
+
+	return is_long && *is_long ? of_a_long_run : of_a_long_run / 10;
+}
+
+void spin(uint64_t turns)
 {
 	__asm__ volatile("1: .rept 62; nop; .endr; " COUNT_DOWN : "+r"(turns) : : "cc");
 }

@@ -50,6 +50,9 @@ uint64_t statistic(const char *table, const char *column, const char *pmu);
 /* The number of counters that can count instructions. */
 uint32_t room(void);
 
+/* For what takes minutes on a debug kernel: a tenth of it, unless LONG is set. */
+int rounds(int of_a_long_run);
+
 void spin(uint64_t turns);
 void pin_to(int cpu);
 /* The child runs that many turns once it is released, and exits. */

@@ -55,9 +55,12 @@ static void expect_rights(bool is_privileged)
 		{ example_event(package_pmu, 1), PMUCTL_TARGET_TASKS, PMUCTL_REASON_SHARED_DENIED },
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		uint32_t wanted = is_privileged ? PMUCTL_REASON_NONE : cases[i].reason;
+
 		assert_int_equal(try_event(open_monitor(), cases[i].event, cases[i].target).reason,
-				 is_privileged ? PMUCTL_REASON_NONE : cases[i].reason);
+				 wanted);
+	}
 }
 
 static void expect_privilege(void)

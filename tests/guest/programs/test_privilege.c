@@ -21,9 +21,9 @@
 #define TURNS		3000000
 
 /* Shared with the target. */
-static volatile struct {
-	uint64_t risen_at;
-	bool is_spinning;
+static struct {
+	_Atomic uint64_t risen_at;
+	_Atomic bool is_spinning;
 } *notes;
 
 static void (*rise)(void);
@@ -97,7 +97,8 @@ static void follow_a_rise(void)
 	assert_true(nr_before > 0);
 	assert_int_equal(nr_after == 0, is_to_be_lost);
 	assert_int_equal(faults.count < NR_FAULTS / 10, is_to_be_lost);
-	assert_int_equal(faults.state, is_to_be_lost ? PMUCTL_STATE_INCOMPLETE : PMUCTL_STATE_EXACT);
+	assert_int_equal(faults.state,
+			 is_to_be_lost ? PMUCTL_STATE_INCOMPLETE : PMUCTL_STATE_EXACT);
 
 	/* A ledger would give the same away. */
 	assert_int_equal(pmuctl_read_ledgers(reader.monitor, ledgers, 3, sizeof(*ledgers)), 1);

@@ -5,7 +5,7 @@
 
 #include "support.h"
 
-#define NR_ROUNDS 100
+#define NR_ROUNDS rounds(100)
 
 static void expect_a_sample(struct pmuctl_monitor *monitor)
 {
@@ -47,7 +47,7 @@ static void use(bool sampling)
 	close_monitor(monitor);
 }
 
-static void a_hundred_rounds_of_load_use_and_unload(void **state)
+static void many_rounds_of_load_use_and_unload(void **state)
 {
 	int module = open("/pmuctl.ko", O_RDONLY);
 
@@ -61,7 +61,7 @@ static void a_hundred_rounds_of_load_use_and_unload(void **state)
 
 int main(void)
 {
-	const struct CMUnitTest tests[] = { TEST(a_hundred_rounds_of_load_use_and_unload) };
+	const struct CMUnitTest tests[] = { TEST(many_rounds_of_load_use_and_unload) };
 
 	return RUN_TESTS(tests);
 }

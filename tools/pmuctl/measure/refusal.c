@@ -83,8 +83,8 @@ static char *next_step(const struct pmuctl_refusal *refusal, const struct pmuctl
 				     detail / 1024);
 	case PMUCTL_REASON_BUSY_TASK:
 	case PMUCTL_REASON_CROWDED_TASK:
-		return format_string("the limit is %llu, so end another measurement of it, or " AS_ROOT,
-				     detail);
+		return format_string("the limit is %llu, so end another measurement of it, or %s",
+				     detail, AS_ROOT);
 	case PMUCTL_REASON_MONITOR_LIMIT:
 		return format_string("the limit is %llu, so end another measurement, or have the module's parameter user_monitors raised",
 				     detail);

@@ -8,10 +8,12 @@
 
 #include <pmuctl.h>
 
+#include "system32.h"
+
 #define PAGE		4096L
 #define RING_PAGES	16
 #define ADDRESS(object)	((unsigned long)(object))
-#define CALL(name, ...)	system_call(name, (const long[6]){ __VA_ARGS__ })
+#define CALL(name, ...)	system_call(name, (const long[6]) { __VA_ARGS__ })
 #define CHECK(truth)	do { if (!(truth)) CALL(EXIT, __LINE__); } while (0)
 
 enum { EXIT = 1, OPEN = 5, GETPID = 20, IOCTL = 54, MMAP2 = 192 };
@@ -22,8 +24,6 @@ struct sample {
 	__u64 ip;
 	__u32 pid, tid;
 };
-
-long system_call(long number, const long arguments[6]);
 
 static long device;
 
@@ -101,8 +101,8 @@ static void run(const struct pmuctl_ring_page *ring)
 	CHECK(!command(PMUCTL_IOC_ATTACH, &attach));
 	CHECK(!command(PMUCTL_IOC_RESET, 0));
 	CHECK(!command(PMUCTL_IOC_START, &both));
-	for (long i = 0; i < 1000000000 && !*(const volatile __u64 *)&ring->head; i++)
-		;
+	for (long i = 0; i < 1000000000 && !ring->head; i++)
+		__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	CHECK(!command(PMUCTL_IOC_SNAPSHOT, &both));
 	CHECK(!command(PMUCTL_IOC_STOP, 0));
 }
