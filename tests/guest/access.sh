@@ -3,7 +3,7 @@
 # What an unprivileged user may do.
 # guest: --cpus 2
 # guest: --machine intel
-# guest: --machine amd
+# long: --machine amd
 # last: lockdown cannot be undone
 
 # shellcheck disable=SC2034 # the harness reads it

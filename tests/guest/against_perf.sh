@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # report and script, with what perf makes of the same file as the expected value.
 # guest: --icount --extras
-# guest: --icount --extras --machine intel
+# long: --icount --extras --machine intel
 
 # shellcheck source=tests/guest/tables.sh
 . "$HERE/tables.sh"

@@ -3,7 +3,7 @@
 # The software events of cgroups, on two CPUs.
 # guest: --cpus 2
 # guest: --machine intel
-# guest: --machine amd
+# long: --machine amd
 
 # shellcheck source=tests/guest/cgroupfs.sh
 . "$HERE/cgroupfs.sh"

@@ -3,7 +3,7 @@
 # What cgroups count on one CPU. A turn of "loop" is 64 instructions.
 # guest: --icount
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_cgroups

@@ -3,7 +3,7 @@
 # Known call trees, from record to report. Their shares are worked out in programs/tree.
 # guest: --icount
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 
 # shellcheck source=tests/guest/paths.sh
 . "$HERE/paths.sh"

@@ -3,7 +3,7 @@
 # The programs in examples/.
 # guest: --icount
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 
 # instructions_of COMMAND...: the least of a few, as an interrupted direct read begins again.
 instructions_of() {

@@ -3,8 +3,8 @@
 # Each allocation and hook of a monitor fails in turn, and memory runs out at a fork.
 # guest: --cpus 2
 # guest: --machine intel
-# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
-# guest: --kernel debug --machine intel
+# long: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+# long: --kernel debug --machine intel
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS='test_faults_calls test_faults_forks'

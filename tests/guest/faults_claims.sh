@@ -7,8 +7,8 @@
 # guest: --icount --machine intel-v6
 # guest: --icount --machine amd
 # guest: --icount --machine amd-legacy
-# guest: --machine intel-hybrid --cpus 4 --packages 2
-# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+# long: --machine intel-hybrid --cpus 4 --packages 2
+# long: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
 # guest: --kernel debug --machine intel
 
 # shellcheck disable=SC2034 # the harness reads it

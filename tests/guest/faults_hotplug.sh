@@ -3,8 +3,8 @@
 # Each step of taking in a CPU that comes online fails in turn.
 # guest: --icount --machine arm64-spi --cpus 4 --append initcall_blacklist=armv8_pmu_driver_init
 # guest: --machine intel-hybrid --cpus 4 --packages 2
-# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
-# guest: --kernel debug --machine intel
+# long: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+# long: --kernel debug --machine intel
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_faults_hotplug

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # Each step of a claim that parks the NMI watchdog fails in turn.
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 # guest: --icount --machine intel-v6
 # guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
 

@@ -3,7 +3,7 @@
 # How soon and how well frequency mode finds its rate.
 # guest: --icount
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_frequency

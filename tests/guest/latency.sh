@@ -7,23 +7,18 @@
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_latency
 
-# ticks_of COMMAND...: its time, in hundredths of a second.
-ticks_of() {
-	began=$(tr -d . </proc/uptime | cut -d' ' -f1)
-	"$@"
-	awk -v began="$began" '{ printf "%.0f", $1 * 100 - began }' /proc/uptime
+# ticks_under [COMMAND]...: the time of some work that it runs, in hundredths of a second.
+ticks_under() {
+	"$@" sh -c 'cat /proc/uptime; work shares 25 >/dev/null; cat /proc/uptime' >uptimes
+	awk 'NR == 1 { began = $1 } NR == 2 { printf "%.0f", ($1 - began) * 100 }' uptimes
 }
 
 # The utility's own work is part of the cost.
 test_a_period_of_one_leaves_a_third_of_the_cpu() {
-	bare=$(ticks_of work shares 25)
+	bare=$(ticks_under)
 	for chains in '' '--call-graph dwarf,65528'; do
 		# shellcheck disable=SC2086 # an option and its value
-		pmuctl record -a -c 1 $chains -o /dev/null 2>err &
-		await is_measuring $!
-		stormy=$(ticks_of work shares 25)
-		kill -s INT $!
-		wait $!
+		stormy=$(ticks_under pmuctl record -a -c 1 $chains -o /dev/null -- 2>err)
 		figure "work of $bare ticks took $stormy under: -c 1 $chains"
 		expect_text 'sampling was throttled' err
 		expect "$stormy" -le $((3 * bare))

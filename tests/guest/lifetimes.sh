@@ -3,7 +3,7 @@
 # Loading, closing and racing, on the kernel that checks itself.
 # guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
 # guest: --kernel debug --machine intel
-# guest: --kernel debug --machine amd
+# long: --kernel debug --machine amd
 # last: it looks for the leaks of all the others
 
 # shellcheck disable=SC2034 # the harness reads it

@@ -3,7 +3,7 @@
 # Pinned and exclusive events, and what stat and record say of turns.
 # guest: --icount
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 
 test_a_pinned_event_stays_exact_while_others_take_turns() {
 	crowd=$(repeat "$ROOM" "$RAW_INSTRUCTIONS:u")

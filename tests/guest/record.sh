@@ -3,7 +3,7 @@
 # What record puts in its file, as perf reads it.
 # guest: --icount
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 
 # shellcheck source=tests/guest/recordings.sh
 . "$HERE/recordings.sh"

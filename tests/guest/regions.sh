@@ -3,7 +3,7 @@
 # Meters and named regions. A turn of "play" is 64 instructions.
 # guest: --icount
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_meter

@@ -3,8 +3,8 @@
 # The same as in shares.sh, with migration, hotplug and packages.
 # guest: --cpus 4 --packages 2
 # guest: --machine intel-hybrid --cpus 4 --packages 2
-# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
-# guest: --kernel debug --machine intel
+# long: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+# long: --kernel debug --machine intel
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_shares_moving

@@ -2,9 +2,9 @@
 # shellcheck shell=sh
 # A short run of the random tester in programs/soak, and what must hold after it. The suite
 # "lifetimes" then looks for leaks. tests/soak makes a long run, with these two variables.
-# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+# long: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
 # guest: --kernel debug --machine intel
-# guest: --kernel debug --machine amd
+# long: --kernel debug --machine amd
 
 : "${SEED:=1}" "${OPERATIONS:=8000}"
 

@@ -3,10 +3,10 @@
 # Call chains, registers and stack copies, at the ABI.
 # guest: --icount
 # guest: --icount --machine intel
-# guest: --icount --machine amd
+# long: --icount --machine amd
 # guest: --icount --machine arm64-pauth
-# guest: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
-# guest: --kernel debug --machine intel
+# long: --kernel debug --append irqchip.gicv3_pseudo_nmi=1
+# long: --kernel debug --machine intel
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS='test_stacks test_moments'

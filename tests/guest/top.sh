@@ -3,7 +3,7 @@
 # top's shares on each machine, on a screen and as plain text.
 # guest: --terminal
 # guest: --terminal --machine intel
-# guest: --terminal --machine amd
+# long: --terminal --machine amd
 
 # shellcheck source=tests/guest/terminal.sh
 . "$HERE/terminal.sh"

@@ -3,7 +3,7 @@
 # The utility's options, statuses and errors.
 # guest: --cpus 2
 # guest: --machine intel
-# guest: --machine amd
+# long: --machine amd
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS=test_abi

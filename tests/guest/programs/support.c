@@ -162,7 +162,7 @@ uint32_t room(void)
 	return strtoul(getenv("ROOM") ?: "", NULL, 10);
 }
 
-__attribute__((noinline)) int rounds(int of_a_long_run)
+__attribute__((noinline)) int rounds_in_this_run(int of_a_long_run)
 {
 	const char *is_long = getenv("LONG");
 

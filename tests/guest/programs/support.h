@@ -51,7 +51,7 @@ uint64_t statistic(const char *table, const char *column, const char *pmu);
 uint32_t room(void);
 
 /* For what takes minutes on a debug kernel: a tenth of it, unless LONG is set. */
-int rounds(int of_a_long_run);
+int rounds_in_this_run(int of_a_long_run);
 
 void spin(uint64_t turns);
 void pin_to(int cpu);

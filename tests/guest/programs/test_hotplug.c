@@ -8,7 +8,7 @@
 #include "machine.h"
 
 #define GUEST_CPUS	2
-#define NR_CYCLES	rounds(200)
+#define NR_CYCLES	rounds_in_this_run(200)
 /* Each has more events than any machine has counters for them. */
 #define NR_CORE_EVENTS	11
 #define NR_SCOPED_EVENTS 5

@@ -5,7 +5,7 @@
 
 #include "support.h"
 
-#define NR_ROUNDS rounds(100)
+#define NR_ROUNDS rounds_in_this_run(100)
 
 static void expect_a_sample(struct pmuctl_monitor *monitor)
 {
