@@ -74,7 +74,8 @@ test_rings_for_stacks_fit_what_a_user_may_lock() {
 	use_own_cache
 	expect_status 0 as_nobody prlimit --memlock=0 \
 		pmuctl record --call-graph dwarf -- guise_old spin 5
-	expect "$(wc -l <err)" -eq 1
+	expect_text 'user mode only' err
+	expect "$(wc -l <err)" -eq 2
 	expect "$(number_before samples)" -gt 50
 	expect_error 125 'use -m [0-9]+ or more' pmuctl record --call-graph dwarf -m 1 -- true
 	expect_error 125 'use --call-graph fp,[0-9]+ or less' pmuctl record --call-graph fp,99999 true
