@@ -37,6 +37,9 @@ fuzz:
 		tests/fuzz/run build/fuzz $$name -max_total_time=$(FUZZ_SECONDS) || exit; \
 	done
 
+bench:
+	@tests/bench/run
+
 bench-report:
 	@tests/bench/report
 
@@ -44,4 +47,4 @@ clean:
 	$(RM) -r build
 	if test -d '$(KDIR)'; then $(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; fi
 
-.PHONY: all module tools demo test soak coverage fuzz bench-report clean
+.PHONY: all module tools demo test soak coverage fuzz bench bench-report clean

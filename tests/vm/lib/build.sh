@@ -4,7 +4,8 @@
 # stays clean, and make redoes only what changed since any clone's last build.
 
 BUILD_INPUTS=(Kbuild VERSION examples include src tools tests/kunit tests/unit.h
-	tests/guest/programs tests/guest/modules tests/vm/qemu/lab.h)
+	tests/guest/programs tests/guest/modules tests/vm/qemu/lab.h
+	tests/bench/cost tests/bench/floor tests/bench/marks.h)
 # Left in the checkout by a build there, or in the mirror by ours.
 BUILD_OUTPUTS=('*.o' '*.ko' '*.mod' '*.mod.c' '*.gcno' '.*' Module.symvers
 	modules.order src/compat/features.h)
@@ -71,6 +72,14 @@ build_test_modules() {
 	done
 }
 
+build_bench() {
+	cross_make "$1/tools" O="$1/build"
+	cross_make "$1/tests/bench/cost" O="$1/build/bench" BUILD="$1/build"
+	kbuild "$3" "$1"
+	kbuild "$3" "$1/tests/bench/floor"
+	cp "$1/build/bench/cost" "$1/tests/bench/floor/pmu_floor.ko" "$2"
+}
+
 # build_unless_current MIRROR KERNEL PART
 build_unless_current() {
 	local results=$1/results/$3 sources
@@ -98,7 +107,7 @@ build_and_copy() {
 	cp -a "$CACHE/$entry/results/$part/." "$destination"
 }
 
-# build KERNEL PART DIR: put module, utility, test_programs or test_modules,
+# build KERNEL PART DIR: put module, utility, test_programs, test_modules or bench,
 # built for this machine and kernel, in DIR.
 build() {
 	local entry
