@@ -162,14 +162,14 @@ uint32_t room(void)
 	return strtoul(getenv("ROOM") ?: "", NULL, 10);
 }
 
-__attribute__((noinline)) int rounds_in_this_run(int of_a_long_run)
+int rounds_in_this_run(int of_a_long_run)
 {
 	const char *is_long = getenv("LONG");
 
 	return is_long && *is_long ? of_a_long_run : of_a_long_run / 10;
 }
 
-void spin(uint64_t turns)
+__attribute__((noinline)) void spin(uint64_t turns)
 {
 	__asm__ volatile("1: .rept 62; nop; .endr; " COUNT_DOWN : "+r"(turns) : : "cc");
 }
