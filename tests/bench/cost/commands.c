@@ -12,8 +12,6 @@
 #define WATCHDOG	"/proc/sys/kernel/nmi_watchdog"
 #define MOST_WORDS	32
 #define DEFAULT_RING_KIB 512
-/* perf takes its hooks out a second after their last use. */
-#define COMMAND_SETTLE_MS (1000 + SETTLE_MS)
 
 #define WORDS(...) ((const char *const []){ __VA_ARGS__, NULL })
 
@@ -46,7 +44,7 @@ static void run_laps(const struct tool *tool, struct laps *laps, const char *con
 	laps->sleeps = true;
 	for_laps(laps, 3) {
 		run_under(tool, options, program);
-		sleep_ms(COMMAND_SETTLE_MS);
+		sleep_ms(UNHOOK_MS);
 	}
 	if (has_watchdog)
 		write_file(WATCHDOG, "0");

@@ -65,8 +65,7 @@ static void run(const struct scenario *scenario, const struct tool *tool)
 		exit(EXIT_SUCCESS);
 	}
 	reap(child);
-	/* perf takes its hooks out a second after their last use. */
-	sleep_ms(1000 + SETTLE_MS);
+	sleep_ms(UNHOOK_MS);
 }
 
 int main(int argc, char **argv)

@@ -9,6 +9,8 @@
 
 /* It lets what was put off, such as freeing by RCU, fall inside a lap. */
 #define SETTLE_MS	200
+/* perf takes its hooks out a second after their last use. */
+#define UNHOOK_MS	(1000 + SETTLE_MS)
 /* Of the loop that shows whether a tool has counted. */
 #define PROOF_TURNS	100000UL
 

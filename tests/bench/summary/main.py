@@ -24,8 +24,8 @@ TOLERANCES = {"record": 0.05, "stat": 0.05}
 def number(value: Optional[float], decimals: int = 0, most: Optional[float] = None) -> str:
     if value is None:
         return ""
-    rounded = round(value, decimals) + 0
-    words = f"{rounded + 0.0:,.{decimals}f}"
+    rounded = round(value, decimals) + 0.0  # or a small negative figure would show as -0
+    words = f"{rounded:,.{decimals}f}"
     return f"**{words}**" if most is not None and rounded > most else words
 
 
