@@ -42,8 +42,7 @@ static const struct pmuctl_field fields[] = {
 
 struct example_counter {
 	u32 tick_ns;
-	u32 offset;		/* its value, less the ticks while it runs */
-	bool runs;
+	u32 offset;		/* its value, less the ticks */
 };
 
 /* By domain. The core makes one call at a time in each, so they need no lock. */
@@ -82,51 +81,39 @@ static void example_select(struct pmuctl_pmu *pmu, unsigned int index,
 	counter_here(pmu, index)->tick_ns = encoding->config;
 }
 
-static void example_write(struct pmuctl_pmu *pmu, unsigned int index, u64 value)
-{
-	struct example_counter *counter = counter_here(pmu, index);
-
-	counter->offset = value - (counter->runs ? ticks_of(counter) : 0);
-}
-
 static u64 example_read(struct pmuctl_pmu *pmu, unsigned int index,
 			const struct pmuctl_encoding *encoding)
 {
 	const struct example_counter *counter = counter_here(pmu, index);
 
-	return counter->offset + (counter->runs ? ticks_of(counter) : 0);
+	return counter->offset + ticks_of(counter);
 }
 
-static void set_running(struct pmuctl_pmu *pmu, unsigned long counters, bool runs)
+static void example_start(struct pmuctl_pmu *pmu, u64 counters, const u64 *values)
 {
-	unsigned int index;
-
-	for_each_set_bit(index, &counters, NR_COUNTERS) {
+	for (unsigned int index = 0; index < NR_COUNTERS; index++) {
 		struct example_counter *counter = counter_here(pmu, index);
 
-		if (counter->runs != runs)
-			counter->offset += runs ? -ticks_of(counter) : ticks_of(counter);
-		counter->runs = runs;
+		if (counters & BIT(index))
+			counter->offset = values[index] - ticks_of(counter);
 	}
 }
 
-static void example_enable(struct pmuctl_pmu *pmu, u64 counters)
+/* Real hardware is halted first. The core does not read a counter that is stopped. */
+static void example_stop(struct pmuctl_pmu *pmu, u64 counters, u64 *values)
 {
-	set_running(pmu, counters, true);
-}
-
-static void example_disable(struct pmuctl_pmu *pmu, u64 counters)
-{
-	set_running(pmu, counters, false);
+	for (unsigned int index = 0; index < NR_COUNTERS; index++) {
+		if (counters & BIT(index))
+			values[index] = example_read(pmu, index, NULL);
+	}
 }
 
 static const struct pmuctl_pmu_ops example_ops = {
-	.encode		= example_encode,
-	.select		= example_select,
-	.write		= example_write,
-	.read		= example_read,
-	.enable		= example_enable,
-	.disable	= example_disable,
+	.encode	= example_encode,
+	.select	= example_select,
+	.start	= example_start,
+	.stop	= example_stop,
+	.read	= example_read,
 };
 
 static struct pmuctl_pmu example_pmu = {

@@ -100,22 +100,24 @@ struct pmuctl_obstacle {
  *	a user does, and after a claim has failed. Optional.
  * @claim: take what all the PMU's CPUs share, before any of them. Optional.
  * @release: give that back, after them. Optional.
- * @claim_cpu: take one CPU's counters and leave them disabled. Both claims give
+ * @claim_cpu: take one CPU's counters and leave them stopped. Both claims give
  *	-EBUSY if someone else has the hardware. With a wider scope, it is called
  *	for the first CPU of each domain. Optional.
  * @release_cpu: give them back as they were found; with a wider scope, when a
  *	domain's last CPU goes. Optional.
- * @select: make a disabled counter count this event.
- * @write: set a counter. The value fits its width.
+ * @select: make a stopped counter count this event.
+ * @start: set each of these counters n to values[n], which fits its width, and
+ *	start them together, with an interrupt at overflow. The second counter of
+ *	a pair is in the set, but has no value; so too for @stop and @inspect.
+ * @stop: stop them together, and store the value of each in values[n].
  * @read: a counter's value or, for an event that needs no counter, the event's
  *	own, in value_width bits.
- * @enable: start a set of counters, with an interrupt at overflow.
- * @disable: stop them.
- * @audit: check that these enabled counters are still as they were programmed,
- *	and pass those that are not to pmuctl_pmu_spoil(). Optional.
+ * @write: set a counter that has been started. Only for PMUCTL_PMU_INTERRUPTS.
+ * @inspect: as @stop, but they run on. Both pass any counter that is no longer as
+ *	it was programmed to pmuctl_pmu_spoil(). Optional: @read can stand in.
  * @reset: the registers may have lost power, in deep idle or while the system
  *	slept: leave them as @claim_cpu did. Without it, they are taken to keep
- *	their state in idle. So they are with a wider scope, where only @audit
+ *	their state in idle. So they are with a wider scope, where only @inspect
  *	can tell otherwise. Optional.
  *
  * The first six may sleep, and run on any CPU; the two that name a CPU run
@@ -137,12 +139,12 @@ struct pmuctl_pmu_ops {
 
 	void (*select)(struct pmuctl_pmu *pmu, unsigned int counter,
 		       const struct pmuctl_encoding *encoding);
-	void (*write)(struct pmuctl_pmu *pmu, unsigned int counter, u64 value);
+	void (*start)(struct pmuctl_pmu *pmu, u64 counters, const u64 *values);
+	void (*stop)(struct pmuctl_pmu *pmu, u64 counters, u64 *values);
 	u64 (*read)(struct pmuctl_pmu *pmu, unsigned int counter,
 		    const struct pmuctl_encoding *encoding);
-	void (*enable)(struct pmuctl_pmu *pmu, u64 counters);
-	void (*disable)(struct pmuctl_pmu *pmu, u64 counters);
-	void (*audit)(struct pmuctl_pmu *pmu, u64 counters);
+	void (*write)(struct pmuctl_pmu *pmu, unsigned int counter, u64 value);
+	void (*inspect)(struct pmuctl_pmu *pmu, u64 counters, u64 *values);
 	void (*reset)(struct pmuctl_pmu *pmu);
 };
 
@@ -229,8 +231,9 @@ void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters,
 /*
  * Then report the time that the whole handler took, so that the throttle knows.
  * Under a hypervisor, its accesses to registers are most of a sample's cost.
+ * Returns how many of this CPU's next interrupts need no report.
  */
-void pmuctl_report_interrupt(u64 nanoseconds);
+unsigned int pmuctl_report_interrupt(u64 nanoseconds);
 
 /* For @claim_cpu: from now on, no event is to be given these counters. */
 void pmuctl_pmu_retire(struct pmuctl_pmu *pmu, u64 counters);

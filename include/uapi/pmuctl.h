@@ -702,6 +702,8 @@ struct pmuctl_direct_page {
 	__u64 time;		/* CLOCK_MONOTONIC when the values' times were right */
 	__u32 values_offset;	/* of a struct pmuctl_direct_value for each event */
 	__u32 value_size;
+	__u32 states;		/* bit n is set if a value has state n */
+	__u32 reserved;
 };
 
 struct pmuctl_direct_value {

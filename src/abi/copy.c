@@ -15,20 +15,11 @@ static int check_size(u32 theirs, size_t ours)
 	return theirs > MAX_STRUCT_SIZE ? -E2BIG : 0;
 }
 
-int pmuctl_copy_grown_argument(void *to, size_t size, size_t first_size,
-			       const void __user *from)
+int pmuctl_copy_resized(void *to, size_t size, size_t first_size, const void __user *from,
+			u32 their_size)
 {
-	u32 their_size;
-
-	if (get_user(their_size, (const u32 __user *)from))
-		return -EFAULT;
 	return check_size(their_size, first_size) ?:
 	       copy_struct_from_user(to, size, from, their_size);
-}
-
-int pmuctl_copy_argument(void *to, size_t size, const void __user *from)
-{
-	return pmuctl_copy_grown_argument(to, size, size, from);
 }
 
 int pmuctl_copy_reply(void __user *to, const void *from, size_t size)
@@ -47,28 +38,26 @@ int pmuctl_array_init(struct pmuctl_array *array, u64 address, u32 length,
 	return check_size(stride, least_size);
 }
 
-static void __user *element(const struct pmuctl_array *array, u32 index)
+static noinline int put_resized(const struct pmuctl_array *array, u32 index, const void *from,
+				u32 nr, size_t size)
 {
-	return array->base + (size_t)index * array->stride;
+	for (u32 i = 0; i < nr; i++) {
+		void __user *to = pmuctl_array_at(array, index + i);
+
+		if (copy_to_user(to, from + i * size, min(size, array->stride)))
+			return -EFAULT;
+		if (array->stride > size && clear_user(to + size, array->stride - size))
+			return -EFAULT;
+	}
+	return 0;
 }
 
-int pmuctl_array_get(const struct pmuctl_array *array, u32 index, void *to,
+int pmuctl_array_put(const struct pmuctl_array *array, u32 index, const void *from, u32 nr,
 		     size_t size)
 {
-	return copy_struct_from_user(to, size, element(array, index),
-				     array->stride);
-}
-
-int pmuctl_array_put(const struct pmuctl_array *array, u32 index,
-		     const void *from, size_t size)
-{
-	void __user *to = element(array, index);
-
-	if (copy_to_user(to, from, min(size, array->stride)))
-		return -EFAULT;
-	if (array->stride > size && clear_user(to + size, array->stride - size))
-		return -EFAULT;
-	return 0;
+	if (unlikely(array->stride != size))
+		return put_resized(array, index, from, nr, size);
+	return copy_to_user(pmuctl_array_at(array, index), from, nr * size) ? -EFAULT : 0;
 }
 
 /* Sets beyond to the first CPU that this kernel cannot have, if there is one. */
@@ -124,23 +113,19 @@ int pmuctl_copy_cpus_in(struct cpumask *cpus, u64 address, u32 size,
 	return cpumask_empty(cpus) ? pmuctl_refuse(refusal, PMUCTL_REASON_NO_CPUS) : 0;
 }
 
-/* Those of choices that the caller names; an address of 0 names them all. */
-int pmuctl_copy_selection(struct cpumask *cpus, u64 address, u32 size,
-			  const struct cpumask *choices)
+/* Those of choices that the caller names, or an error. */
+const struct cpumask *pmuctl_copy_selection(struct cpumask *room, u64 address, u32 size,
+					    const struct cpumask *choices)
 {
 	unsigned int ignored;
 	int err;
 
 	if (set_is_malformed(address, size))
-		return -EINVAL;
-	if (!address) {
-		cpumask_copy(cpus, choices);
-		return 0;
-	}
-	err = copy_set(cpus, address, size, &ignored);
+		return ERR_PTR(-EINVAL);
+	err = copy_set(room, address, size, &ignored);
 	if (err)
-		return err;
-	return cpumask_and(cpus, cpus, choices) ? 0 : -ENXIO;
+		return ERR_PTR(err);
+	return cpumask_and(room, room, choices) ? room : ERR_PTR(-ENXIO);
 }
 
 int pmuctl_copy_cpus_out(u64 address, u32 size, const struct cpumask *cpus)

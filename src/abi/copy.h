@@ -4,6 +4,7 @@
 #define PMUCTL_COPY_H
 
 #include <linux/cpumask.h>
+#include <linux/uaccess.h>
 
 #include <uapi/pmuctl.h>
 
@@ -14,22 +15,53 @@ struct pmuctl_array {
 	u32 stride;
 };
 
-int pmuctl_copy_argument(void *to, size_t size, const void __user *from);
-/* For one that once had only first_size bytes. */
-int pmuctl_copy_grown_argument(void *to, size_t size, size_t first_size,
-			       const void __user *from);
+int pmuctl_copy_resized(void *to, size_t size, size_t first_size, const void __user *from,
+			u32 their_size);
+
+/* For one that once had only first_size bytes. A constant size spares the copy its checks. */
+static __always_inline int pmuctl_copy_grown_argument(void *to, size_t size, size_t first_size,
+						      const void __user *from)
+{
+	u32 their_size;
+
+	if (get_user(their_size, (const u32 __user *)from))
+		return -EFAULT;
+	if (unlikely(their_size != size))
+		return pmuctl_copy_resized(to, size, first_size, from, their_size);
+	return copy_from_user(to, from, size) ? -EFAULT : 0;
+}
+
+static __always_inline int pmuctl_copy_argument(void *to, size_t size, const void __user *from)
+{
+	return pmuctl_copy_grown_argument(to, size, size, from);
+}
+
 /* Copies an argument back, as far as the caller has room. */
 int pmuctl_copy_reply(void __user *to, const void *from, size_t size);
 int pmuctl_array_init(struct pmuctl_array *array, u64 address, u32 length,
 		      u32 stride, size_t least_size);
-int pmuctl_array_get(const struct pmuctl_array *array, u32 index, void *to,
+
+static inline void __user *pmuctl_array_at(const struct pmuctl_array *array, u32 index)
+{
+	return array->base + (size_t)index * array->stride;
+}
+
+static __always_inline int pmuctl_array_get(const struct pmuctl_array *array, u32 index, void *to,
+					    size_t size)
+{
+	if (unlikely(array->stride != size))
+		return pmuctl_copy_resized(to, size, 0, pmuctl_array_at(array, index),
+					   array->stride);
+	return copy_from_user(to, pmuctl_array_at(array, index), size) ? -EFAULT : 0;
+}
+
+/* Puts nr elements of that size. */
+int pmuctl_array_put(const struct pmuctl_array *array, u32 index, const void *from, u32 nr,
 		     size_t size);
-int pmuctl_array_put(const struct pmuctl_array *array, u32 index,
-		     const void *from, size_t size);
 int pmuctl_copy_cpus_in(struct cpumask *cpus, u64 address, u32 size,
 			struct pmuctl_refusal *refusal);
-int pmuctl_copy_selection(struct cpumask *cpus, u64 address, u32 size,
-			  const struct cpumask *choices);
+const struct cpumask *pmuctl_copy_selection(struct cpumask *room, u64 address, u32 size,
+					    const struct cpumask *choices);
 int pmuctl_copy_cpus_out(u64 address, u32 size, const struct cpumask *cpus);
 
 #endif

@@ -23,8 +23,8 @@ static int reply(struct pmuctl_refusal __user *to,
 	return copy_to_user(to, refusal, sizeof(*to)) ? -EFAULT : result;
 }
 
-static int ioctl_configure(struct pmuctl_monitor *monitor,
-			   struct pmuctl_config __user *argument)
+static noinline_for_stack int ioctl_configure(struct pmuctl_monitor *monitor,
+					      struct pmuctl_config __user *argument)
 {
 	struct pmuctl_config config;
 	int err;
@@ -69,38 +69,45 @@ static int ioctl_direct(struct pmuctl_monitor *monitor,
 	return pmuctl_copy_reply(argument, &request, sizeof(request)) ?: err;
 }
 
-static int select_cpus(struct pmuctl_monitor *monitor, u64 address, u32 size)
+static const struct cpumask *select_cpus(struct pmuctl_monitor *monitor, u64 address, u32 size)
 {
+	if (likely(!address && !size))
+		return monitor->request.cpus;
 	return pmuctl_copy_selection(monitor->selected, address, size, monitor->request.cpus);
 }
 
 static int ioctl_read(struct pmuctl_monitor *monitor, unsigned int command,
 		      const struct pmuctl_read __user *argument)
 {
+	const struct cpumask *cpus;
 	struct pmuctl_read request;
 	int err;
 
 	if (!monitor->configured)
 		return -ENODATA;
 	err = pmuctl_copy_grown_argument(&request, sizeof(request), offsetof(typeof(request), cpus),
-					 argument) ?:
-	      select_cpus(monitor, request.cpus, request.cpus_size);
+					 argument);
 	if (err)
 		return err;
+	cpus = select_cpus(monitor, request.cpus, request.cpus_size);
+	if (IS_ERR(cpus))
+		return PTR_ERR(cpus);
 	if (request.flags & ~PMUCTL_READ_SNAPSHOT)
 		return -EINVAL;
 	if (command == PMUCTL_IOC_READ_LEDGER)
-		return pmuctl_read_ledgers(monitor, &request, monitor->selected);
+		return pmuctl_read_ledgers(monitor, &request, cpus);
 	if (command == PMUCTL_IOC_READ_TASKS)
 		return pmuctl_read_tasks(monitor, &request);
-	return pmuctl_read_values(monitor, &request, monitor->selected);
+	return pmuctl_read_values(monitor, &request, cpus);
 }
 
-static int ioctl_control(struct pmuctl_monitor *monitor,
-			 void (*act)(struct pmuctl_monitor *monitor, const struct cpumask *cpus),
-			 const struct pmuctl_selection __user *argument)
+static __always_inline int
+ioctl_control(struct pmuctl_monitor *monitor,
+	      void (*act)(struct pmuctl_monitor *monitor, const struct cpumask *cpus),
+	      const struct pmuctl_selection __user *argument)
 {
 	struct pmuctl_selection selection = {};
+	const struct cpumask *cpus;
 	int err = 0;
 
 	if (!monitor->configured)
@@ -109,10 +116,13 @@ static int ioctl_control(struct pmuctl_monitor *monitor,
 		err = pmuctl_copy_argument(&selection, sizeof(selection), argument);
 	if (!err && act == pmuctl_control_reset)
 		err = pmuctl_control_check_reset(monitor, !selection.cpus);
-	err = err ?: select_cpus(monitor, selection.cpus, selection.cpus_size);
-	if (!err)
-		act(monitor, monitor->selected);
-	return err;
+	if (err)
+		return err;
+	cpus = select_cpus(monitor, selection.cpus, selection.cpus_size);
+	if (IS_ERR(cpus))
+		return PTR_ERR(cpus);
+	act(monitor, cpus);
+	return 0;
 }
 
 static int dispatch(struct pmuctl_monitor *monitor, unsigned int command,

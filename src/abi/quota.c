@@ -37,7 +37,7 @@ static kuid_t payer_of(const struct cred *cred)
 	return user;
 }
 
-static struct pmuctl_quota *find_or_add(kuid_t user, struct pmuctl_quota *spare)
+static struct pmuctl_quota *find(kuid_t user)
 {
 	struct pmuctl_quota *quota;
 
@@ -45,28 +45,39 @@ static struct pmuctl_quota *find_or_add(kuid_t user, struct pmuctl_quota *spare)
 		if (uid_eq(quota->user, user))
 			return quota;
 	}
-	spare->user = user;
-	hash_add(quotas, &spare->hashed, __kuid_val(user));
-	return spare;
+	return NULL;
+}
+
+/* Returns how many monitors the user now has; 0 if there is no quota, and no spare for one. */
+static u32 join(struct pmuctl_bill *bill, struct pmuctl_quota *spare)
+{
+	kuid_t user = payer_of(bill->opener->cred);
+	u32 nr_monitors;
+
+	raw_spin_lock(&quotas_lock);
+	bill->quota = find(user) ?: spare;
+	if (spare && bill->quota == spare) {
+		spare->user = user;
+		hash_add(quotas, &spare->hashed, __kuid_val(user));
+	}
+	nr_monitors = bill->quota ? ++bill->quota->nr_monitors : 0;
+	raw_spin_unlock(&quotas_lock);
+	if (bill->quota != spare)
+		kfree(spare);
+	return nr_monitors;
 }
 
 int pmuctl_bill_open(struct pmuctl_bill *bill, const struct pmuctl_opener *opener,
 		     struct pmuctl_refusal *refusal)
 {
-	struct pmuctl_quota *spare = kzalloc(sizeof(*spare), GFP_KERNEL_ACCOUNT);
-	bool is_over;
+	u32 nr_monitors;
 
-	if (!spare)
+	*bill = (struct pmuctl_bill){ opener };
+	nr_monitors = join(bill, NULL) ?:
+		      join(bill, kzalloc(sizeof(struct pmuctl_quota), GFP_KERNEL_ACCOUNT));
+	if (!nr_monitors)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
-
-	raw_spin_lock(&quotas_lock);
-	*bill = (struct pmuctl_bill){ opener, find_or_add(payer_of(opener->cred), spare) };
-	is_over = ++bill->quota->nr_monitors > opener->max_monitors;
-	raw_spin_unlock(&quotas_lock);
-	if (bill->quota != spare)
-		kfree(spare);
-
-	if (!is_over)
+	if (nr_monitors <= opener->max_monitors)
 		return 0;
 	pmuctl_bill_close(bill);
 	return pmuctl_refuse_with(refusal, PMUCTL_REASON_MONITOR_LIMIT, opener->max_monitors);

@@ -13,6 +13,8 @@
 #define rdmsrq_safe	rdmsrl_safe
 #define wrmsrq		wrmsrl
 #define wrmsrq_safe	wrmsrl_safe
+#define native_rdmsrq	__rdmsr
+#define native_wrmsrq	native_wrmsrl
 #endif
 
 #endif

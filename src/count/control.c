@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/cpu.h>
-
 #include "count/control.h"
 #include "count/interval.h"
 #include "count/visit.h"
@@ -51,12 +49,12 @@ static bool needs_start(struct pmuctl_site *site)
 
 static bool needs_snapshot(struct pmuctl_site *site)
 {
-	return !pmuctl_site_try_snapshot(site);
+	return pmuctl_site_is_active(site) || !pmuctl_site_try_snapshot(site);
 }
 
 static bool take_as_zero(struct pmuctl_site *site)
 {
-	memcpy(site->at_reset, site->latest, pmuctl_snapshot_size(site));
+	memcpy(site->at_reset, site->latest, pmuctl_snapshot_size(site->part));
 	return false;
 }
 
@@ -73,38 +71,41 @@ static void announce(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
 	pmuctl_visit(monitor, cpus, errand);
 }
 
-void pmuctl_control_start(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
+static void set_started(struct pmuctl_monitor *monitor, const struct cpumask *cpus, bool to)
 {
-	cpus_read_lock();
-	pmuctl_interval_begin(monitor);
-	cpumask_andnot(monitor->changed, cpus, monitor->started);
-	cpumask_or(monitor->started, monitor->started, cpus);
-	announce(monitor, cpus, &start);
-	cpus_read_unlock();
+	unsigned long *started = cpumask_bits(monitor->started);
+
+	for (unsigned int i = 0; i < BITS_TO_LONGS(nr_cpu_ids); i++) {
+		unsigned long changed = cpumask_bits(cpus)[i] & (to ? ~started[i] : started[i]);
+
+		cpumask_bits(monitor->changed)[i] = changed;
+		WRITE_ONCE(started[i], started[i] ^ changed);
+	}
 }
 
-void pmuctl_control_stop(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
+__flatten void pmuctl_control_start(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
 {
-	cpus_read_lock();
-	cpumask_and(monitor->changed, cpus, monitor->started);
-	cpumask_andnot(monitor->started, monitor->started, cpus);
+	if (unlikely(monitor->interval_ns))
+		pmuctl_interval_begin(monitor);
+	set_started(monitor, cpus, true);
+	announce(monitor, cpus, &start);
+}
+
+__flatten void pmuctl_control_stop(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
+{
+	set_started(monitor, cpus, false);
 	announce(monitor, monitor->changed, &stop);
-	cpus_read_unlock();
 }
 
 void pmuctl_control_close(struct pmuctl_monitor *monitor)
 {
-	cpus_read_lock();
 	WRITE_ONCE(monitor->closing, true);
 	announce(monitor, monitor->request.cpus, &stop);
-	cpus_read_unlock();
 }
 
-void pmuctl_control_snapshot(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
+__flatten void pmuctl_control_snapshot(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
 {
-	cpus_read_lock();
 	pmuctl_visit(monitor, cpus, &snapshot);
-	cpus_read_unlock();
 }
 
 /* Only its thread's CPU writes a direct reader's page, and accounts are not kept by CPU. */
@@ -117,9 +118,7 @@ int pmuctl_control_check_reset(const struct pmuctl_monitor *monitor, bool all_cp
 
 void pmuctl_control_reset(struct pmuctl_monitor *monitor, const struct cpumask *cpus)
 {
-	cpus_read_lock();
-	pmuctl_visit(monitor, cpus, &snapshot);
+	pmuctl_control_snapshot(monitor, cpus);
 	pmuctl_visit(monitor, cpus, &zero);
 	WRITE_ONCE(monitor->nr_resets, monitor->nr_resets + 1);
-	cpus_read_unlock();
 }

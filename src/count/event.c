@@ -51,12 +51,13 @@ static enum pmuctl_reason narrow(const struct pmuctl_event *event, struct pmuctl
 	return encoding->counters ? PMUCTL_REASON_NONE : PMUCTL_REASON_NO_EVENT;
 }
 
-enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
-				       const struct pmuctl_pmu *pmu, enum pmuctl_target target,
-				       struct pmuctl_encoding *encoding)
+/* The driver's encoding, with what the core knows of the PMU. */
+static enum pmuctl_reason encode(const struct pmuctl_event *event, const struct pmuctl_pmu *pmu,
+				 enum pmuctl_target target, struct pmuctl_encoding *encoding)
 {
 	enum pmuctl_reason reason;
 
+	*encoding = (struct pmuctl_encoding){};
 	if (pmuctl_trial_found_dead(pmu))
 		return PMUCTL_REASON_NOT_COUNTING;
 	reason = pmu->ops->encode(pmu, event, target, encoding);
@@ -66,6 +67,17 @@ enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
 		encoding->flags &= ~PMUCTL_ENCODING_CLOCK;
 	}
 	return reason ?: narrow(event, encoding) ?: pmuctl_trial_apply(pmu, event, encoding);
+}
+
+struct pmuctl_encoding pmuctl_listed_encoding(const struct pmuctl_listed *listed,
+					      const struct pmuctl_pmu *pmu,
+					      enum pmuctl_target target)
+{
+	struct pmuctl_encoding encoding = listed->encoding;
+
+	if (listed->encoder != pmu)
+		encode(&listed->request, pmu, target, &encoding);
+	return encoding;
 }
 
 static bool modes_make_sense(u32 flags)
@@ -170,18 +182,18 @@ static int check_pmus(struct pmuctl_listed *listed,
 
 	listed->cpus = NULL;
 	pmuctl_for_each_pmu(pmu) {
-		struct pmuctl_encoding encoding = {};
 		enum pmuctl_reason reason;
 		int err;
 
 		if (!pmuctl_event_is_for(event, pmu, request->cpus))
 			continue;
-		reason = pmuctl_event_encode(event, pmu, request->target, &encoding);
+		listed->encoder = pmu;
+		reason = encode(event, pmu, request->target, &listed->encoding);
 		if (reason)
 			return pmuctl_refuse(refusal, reason);
 		err = check_reach(event, pmu, request, refusal) ?:
-		      check_sampling(event, &encoding, pmu, refusal) ?:
-		      check_modes(event, &encoding, rights, refusal);
+		      check_sampling(event, &listed->encoding, pmu, refusal) ?:
+		      check_modes(event, &listed->encoding, rights, refusal);
 		if (err)
 			return err;
 		cpus = event->pmu ? pmu->cpus : cpu_possible_mask;
@@ -224,6 +236,7 @@ int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 {
 	lockdep_assert_held(&pmuctl_registry_lock);
 
+	request->has_domains = false;
 	for (u32 i = 0; i < request->nr_events; i++) {
 		struct pmuctl_listed *listed = &request->events[i];
 		int err = check_fields(&listed->request, refusal) ?:
@@ -233,6 +246,7 @@ int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 			refusal->index = i;
 			return err;
 		}
+		request->has_domains |= listed->in_domains;
 	}
 	confine_groups(request);
 	pmuctl_refusal_clear(refusal);

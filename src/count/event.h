@@ -12,6 +12,9 @@ struct pmuctl_listed {
 	const struct cpumask *cpus;
 	bool in_domains;		/* and not on each CPU */
 	struct pmuctl_part *part;
+	/* From the last PMU that was asked, which is mostly the only one */
+	const struct pmuctl_pmu *encoder;
+	struct pmuctl_encoding encoding;
 };
 
 /* What a monitor is to measure. */
@@ -21,9 +24,10 @@ struct pmuctl_request {
 	struct pmuctl_part *parts;
 	u32 nr_parts;
 	enum pmuctl_target target;
-	cpumask_var_t cpus;
+	struct cpumask *cpus;
 	bool all_cpus;			/* cpus stands for every CPU */
 	bool has_cgroups;
+	bool has_domains;
 	u64 turn_ns;
 };
 
@@ -41,10 +45,10 @@ bool pmuctl_next_group(const struct pmuctl_request *request, struct pmuctl_span 
 
 bool pmuctl_event_is_for(const struct pmuctl_event *event,
 			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus);
-/* The driver's encoding, with what the core knows of the PMU. */
-enum pmuctl_reason pmuctl_event_encode(const struct pmuctl_event *event,
-				       const struct pmuctl_pmu *pmu, enum pmuctl_target target,
-				       struct pmuctl_encoding *encoding);
+/* For an event that has passed the check below, and a PMU that it is for. */
+struct pmuctl_encoding pmuctl_listed_encoding(const struct pmuctl_listed *listed,
+					      const struct pmuctl_pmu *pmu,
+					      enum pmuctl_target target);
 /* Needs the registry's lock. Fills in where each event counts. */
 int pmuctl_events_check(struct pmuctl_request *request, u32 rights,
 			struct pmuctl_refusal *refusal);

@@ -10,7 +10,8 @@
 #define NR_PLANS	3
 #define NR_SNAPSHOTS	5
 /* What a monitor has that depends on nothing: its spare members, and a direct reader's page. */
-#define FIXED_SIZE	(sizeof(struct pmuctl_monitor) + SZ_2K + PAGE_SIZE)
+#define FIXED_SIZE	(sizeof(struct pmuctl_monitor) + PMUCTL_NR_MASKS * cpumask_size() + \
+			 SZ_2K + PAGE_SIZE)
 
 size_t pmuctl_footprint_of_events(u32 nr_events)
 {

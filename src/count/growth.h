@@ -3,6 +3,7 @@
 #ifndef PMUCTL_GROWTH_H
 #define PMUCTL_GROWTH_H
 
+#include <linux/bits.h>
 #include <linux/types.h>
 
 struct pmuctl_reading {
@@ -23,24 +24,26 @@ struct pmuctl_growth {
 	u64 count;
 	u64 time_enabled;
 	u64 time_running;
-	bool spoiled;
-	bool evicted;
-	bool incomplete;
+	u32 flaws;
 };
+
+#define PMUCTL_FLAW_SPOILED	BIT(0)
+#define PMUCTL_FLAW_EVICTED	BIT(1)
+#define PMUCTL_FLAW_INCOMPLETE	BIT(2)
 
 static inline struct pmuctl_growth pmuctl_growth_of(const struct pmuctl_reading *now,
 						    const struct pmuctl_reading *then, u64 enabled)
 {
 	/* That is no wait for a turn, and nothing says what the rate was there. */
-	if (!now->is_served)
-		return (struct pmuctl_growth){ .incomplete = enabled > 0 };
+	if (unlikely(!now->is_served))
+		return (struct pmuctl_growth){ .flaws = enabled ? PMUCTL_FLAW_INCOMPLETE : 0 };
 
 	return (struct pmuctl_growth){
 		.count		= now->count - then->count,
 		.time_enabled	= enabled,
 		.time_running	= now->time_running - then->time_running,
-		.spoiled	= now->nr_spoils != then->nr_spoils,
-		.evicted	= now->evicted,
+		.flaws		= (now->nr_spoils != then->nr_spoils) * PMUCTL_FLAW_SPOILED |
+				  now->evicted * PMUCTL_FLAW_EVICTED,
 	};
 }
 
@@ -53,7 +56,8 @@ static inline struct pmuctl_growth pmuctl_growth_between(const struct pmuctl_sna
 						       &then->events[position],
 						       now->time_enabled - then->time_enabled);
 
-	growth.incomplete |= now->nr_gaps != then->nr_gaps;
+	if (unlikely(now->nr_gaps != then->nr_gaps))
+		growth.flaws |= PMUCTL_FLAW_INCOMPLETE;
 	return growth;
 }
 
@@ -62,9 +66,7 @@ static inline void pmuctl_growth_add(struct pmuctl_growth *sum, const struct pmu
 	sum->count += part->count;
 	sum->time_enabled += part->time_enabled;
 	sum->time_running += part->time_running;
-	sum->spoiled |= part->spoiled;
-	sum->evicted |= part->evicted;
-	sum->incomplete |= part->incomplete;
+	sum->flaws |= part->flaws;
 }
 
 #endif

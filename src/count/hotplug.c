@@ -18,7 +18,7 @@ static enum cpuhp_state hotplug_state;
 
 /* A site of a whole CPU is present whenever that is online. */
 static void act_on_whole_cpu(struct pmuctl_monitor *monitor, unsigned int cpu,
-			     void (*act)(struct pmuctl_site *site))
+			     void (*act)(struct pmuctl_site *site, u64 now))
 {
 	struct pmuctl_part *part;
 
@@ -28,7 +28,7 @@ static void act_on_whole_cpu(struct pmuctl_monitor *monitor, unsigned int cpu,
 	guard(pmuctl_section)();
 	pmuctl_for_each_part(part, &monitor->request) {
 		if (!part->cgroup && part->sites[cpu]->has_work)
-			act(part->sites[cpu]);
+			act(part->sites[cpu], local_clock());
 	}
 }
 

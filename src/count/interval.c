@@ -120,7 +120,8 @@ static void *put_records(void *at, const struct pmuctl_site *site, u64 time, u64
 		}
 		growth = pmuctl_growth_between(site->scratch, site->reported, i - span->first);
 		/* The others speak for it, or their sum would pass for the whole. */
-		growth.incomplete |= site->domain && READ_ONCE(site->monitor->has_dark_domain);
+		if (site->domain && READ_ONCE(site->monitor->has_dark_domain))
+			growth.flaws |= PMUCTL_FLAW_INCOMPLETE;
 		value = pmuctl_value_from(site->monitor, i, &growth);
 		value.row = site->cpu;
 		memcpy(at, &value, sizeof(value));
@@ -266,7 +267,7 @@ int pmuctl_interval_create(struct pmuctl_monitor *monitor)
 
 		if (!site)
 			continue;
-		ticker = pmuctl_site_alloc(cpu, 1, sizeof(*ticker));
+		ticker = pmuctl_site_alloc(cpu, sizeof(*ticker));
 		if (!ticker)
 			return -ENOMEM;
 		ticker->monitor = monitor;
@@ -281,7 +282,7 @@ int pmuctl_interval_create(struct pmuctl_monitor *monitor)
 
 void pmuctl_interval_begin(struct pmuctl_monitor *monitor)
 {
-	if (!monitor->interval_ns || monitor->interval_origin)
+	if (monitor->interval_origin)
 		return;
 	monitor->interval_origin = ktime_get_ns();
 	for (unsigned int cpu = 0; cpu < nr_cpu_ids; cpu++) {

@@ -19,36 +19,33 @@ static void destroy_site(struct pmuctl_site *site)
 	kvfree(site->scratch);
 	kvfree(site->reported);
 	kvfree(site->charged);
-	kvfree(site->at_reset);
-	kvfree(site->latest);
 	kvfree(site);
 }
 
 static bool add_snapshot(struct pmuctl_site *site, struct pmuctl_snapshot **snapshot)
 {
 	if (!*snapshot)
-		*snapshot = pmuctl_site_alloc(site->cpu, 1, pmuctl_snapshot_size(site));
+		*snapshot = pmuctl_site_alloc(site->cpu, pmuctl_snapshot_size(site->part));
 	return *snapshot;
 }
 
 static struct pmuctl_site *create_site(struct pmuctl_monitor *monitor, struct pmuctl_part *part,
 				       unsigned int cpu)
 {
-	size_t nr_plans = list_count_nodes(&part->plans);
-	struct pmuctl_site *site;
+	size_t size = struct_size_t(struct pmuctl_site, contexts, list_count_nodes(&part->plans));
+	struct pmuctl_site *site = pmuctl_site_alloc(cpu, size + 2 * pmuctl_snapshot_size(part));
 
-	site = pmuctl_site_alloc(cpu, 1, struct_size(site, contexts, nr_plans));
 	if (!site)
 		return NULL;
 	site->monitor = monitor;
 	site->part = part;
 	site->cpu = cpu;
 	site->visitor = nr_cpu_ids;
-	INIT_LIST_HEAD(&site->followed);
+	site->latest = (void *)site + size;
+	site->at_reset = (void *)site->latest + pmuctl_snapshot_size(part);
 
-	if (add_snapshot(site, &site->latest) && add_snapshot(site, &site->at_reset) &&
-	    (!monitor->interval_ns ||
-	     (add_snapshot(site, &site->reported) && add_snapshot(site, &site->scratch))))
+	if (!monitor->interval_ns ||
+	    (add_snapshot(site, &site->reported) && add_snapshot(site, &site->scratch)))
 		return site;
 	destroy_site(site);
 	return NULL;

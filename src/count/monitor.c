@@ -32,32 +32,24 @@ static void wake_readers(struct irq_work *work)
 	wake_up_all(&container_of(work, struct pmuctl_monitor, wake)->readers);
 }
 
-static void free_monitor(struct pmuctl_monitor *monitor)
+static struct cpumask *mask_at(struct pmuctl_monitor *monitor, unsigned int index)
 {
-	free_cpumask_var(monitor->changed);
-	free_cpumask_var(monitor->selected);
-	free_cpumask_var(monitor->to_call);
-	free_cpumask_var(monitor->started);
-	free_cpumask_var(monitor->visited);
-	free_cpumask_var(monitor->request.cpus);
-	kfree(monitor);
+	return (void *)monitor->masks + index * cpumask_size();
 }
 
 struct pmuctl_monitor *pmuctl_monitor_open(const struct file *file)
 {
-	struct pmuctl_monitor *monitor = kzalloc(sizeof(*monitor), GFP_KERNEL_ACCOUNT);
+	struct pmuctl_monitor *monitor;
 
+	monitor = kzalloc(sizeof(*monitor) + PMUCTL_NR_MASKS * cpumask_size(), GFP_KERNEL_ACCOUNT);
 	if (!monitor)
 		return NULL;
-	if (!zalloc_cpumask_var(&monitor->request.cpus, GFP_KERNEL_ACCOUNT) ||
-	    !zalloc_cpumask_var(&monitor->visited, GFP_KERNEL_ACCOUNT) ||
-	    !zalloc_cpumask_var(&monitor->started, GFP_KERNEL_ACCOUNT) ||
-	    !zalloc_cpumask_var(&monitor->to_call, GFP_KERNEL_ACCOUNT) ||
-	    !zalloc_cpumask_var(&monitor->selected, GFP_KERNEL_ACCOUNT) ||
-	    !zalloc_cpumask_var(&monitor->changed, GFP_KERNEL_ACCOUNT)) {
-		free_monitor(monitor);
-		return NULL;
-	}
+	monitor->request.cpus = mask_at(monitor, 0);
+	monitor->visited = mask_at(monitor, 1);
+	monitor->started = mask_at(monitor, 2);
+	monitor->to_call = mask_at(monitor, 3);
+	monitor->selected = mask_at(monitor, 4);
+	monitor->changed = mask_at(monitor, PMUCTL_NR_MASKS - 1);
 
 	pmuctl_opener_get(&monitor->opener, file);
 	pmuctl_members_init(&monitor->members, monitor->opener.memcg);
@@ -263,7 +255,7 @@ static void destroy_monitor(struct pmuctl_monitor *monitor)
 	free_configuration(monitor);
 	pmuctl_opener_put(&monitor->opener);
 	atomic_long_sub(monitor->closed_bytes, &closed_bytes);
-	free_monitor(monitor);
+	kfree(monitor);
 }
 
 static void destroy_in_worker(struct work_struct *work)

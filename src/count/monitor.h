@@ -32,10 +32,10 @@ struct pmuctl_monitor {
 	u32 nr_resets;
 	bool configured;
 	bool closing;
-	cpumask_var_t started;
+	struct cpumask *started;
 
 	/* Written by hooks and by hotplug */
-	cpumask_var_t visited;		/* CPUs where a site has been present */
+	struct cpumask *visited;	/* CPUs where a site has been present */
 	bool incomplete;
 	bool lacks_domain;
 	bool has_dark_domain;		/* one with no CPU online, which gives no readings */
@@ -43,9 +43,10 @@ struct pmuctl_monitor {
 	struct pmuctl_bill bill;
 
 	struct mutex lock;		/* serializes ioctls */
-	cpumask_var_t to_call;		/* scratch space, under the lock */
-	cpumask_var_t selected;		/* likewise */
-	cpumask_var_t changed;		/* likewise */
+	struct cpumask *to_call;	/* scratch space, under the lock */
+	struct cpumask *selected;	/* likewise */
+	struct cpumask *changed;	/* likewise */
+	struct pmuctl_value batch[8];	/* likewise */
 	wait_queue_head_t readers;
 	struct irq_work wake;
 	struct list_head hotplug_node;
@@ -53,7 +54,17 @@ struct pmuctl_monitor {
 	struct list_head modules_node;
 	struct rcu_work destroy;
 	size_t closed_bytes;		/* that wait for that */
+	unsigned long masks[];		/* the bits of all its sets of CPUs */
 };
+
+#define PMUCTL_NR_MASKS	6
+
+/* Those of the CPUs that it has visited. for_each_cpu_and() would make a call for each. */
+#define pmuctl_for_each_visited(cpu, monitor, cpus)					\
+	for (unsigned int word = 0; word * BITS_PER_LONG < nr_cpu_ids; word++)		\
+		for (unsigned long bits = cpumask_bits(cpus)[word] &			\
+					  READ_ONCE(cpumask_bits((monitor)->visited)[word]); \
+		     bits && ((cpu) = word * BITS_PER_LONG + __ffs(bits), true); bits &= bits - 1)
 
 extern struct workqueue_struct *pmuctl_workqueue;
 

@@ -70,8 +70,8 @@ static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
 			       &pmuctl_software_pmu : plan->pmu;
 		planned->request = event;
 		planned->index = i;
-		/* It passed pmuctl_events_check(), so this succeeds. */
-		pmuctl_event_encode(event, planned->pmu, request->target, &planned->encoding);
+		planned->encoding = pmuctl_listed_encoding(&request->events[i], planned->pmu,
+							   request->target);
 	}
 	group->nr_events = plan->nr_events - group->first;
 	return group;
@@ -106,6 +106,18 @@ static bool assign_homes(struct pmuctl_plan *plan, struct pmuctl_group *group, u
 	return true;
 }
 
+static bool is_plain(const struct pmuctl_plan *plan, const struct pmuctl_group *group)
+{
+	for (u32 i = group->first; i < group->first + group->nr_events; i++) {
+		const struct pmuctl_planned *event = &plan->events[i];
+
+		if (!event->encoding.counters || event->encoding.flags & PMUCTL_ENCODING_PAIRED ||
+		    event->request->period)
+			return false;
+	}
+	return !group->exclusive && !plan->pmu->wrap_ms;
+}
+
 /* Beside the groups before it if there is room, and else on its own. */
 static bool place_group(struct pmuctl_plan *plan, struct pmuctl_group *group, u32 flags)
 {
@@ -118,6 +130,7 @@ static bool place_group(struct pmuctl_plan *plan, struct pmuctl_group *group, u3
 	group->nr_slots = hweight64(group->homes);
 	group->rank = pmuctl_rank_of(plan->owner, flags & PMUCTL_EVENT_PINNED);
 	group->exclusive = group->homes && flags & PMUCTL_EVENT_EXCLUSIVE;
+	group->is_plain = is_plain(plan, group);
 	if (group->homes)
 		plan->best_rank = min(plan->best_rank, group->rank);
 	plan->has_free_groups |= !group->homes;
@@ -163,7 +176,8 @@ static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu, struct pmu
 	if (!nr_events)
 		return 0;
 
-	plan = kvzalloc(struct_size(plan, events, nr_events), PLAN_GFP);
+	plan = kvzalloc(struct_size(plan, events, nr_events) + nr_groups * sizeof(*plan->groups),
+			PLAN_GFP);
 	if (!plan)
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
 	list_add_tail(&plan->node, plans);
@@ -171,9 +185,7 @@ static int make_plan(struct list_head *plans, struct pmuctl_pmu *pmu, struct pmu
 	plan->serial = ++last_serial;
 	plan->part = part;
 	plan->pmu = pmu;
-	plan->groups = kvcalloc(nr_groups, sizeof(*plan->groups), PLAN_GFP);
-	if (!plan->groups)
-		return pmuctl_refuse(refusal, PMUCTL_REASON_NO_MEMORY);
+	plan->groups = (void *)&plan->events[nr_events];
 	return fill_plan(plan, request, refusal);
 }
 
@@ -265,7 +277,6 @@ void pmuctl_plans_free(struct list_head *plans)
 	list_for_each_entry_safe(plan, next, plans, node) {
 		list_del(&plan->node);
 		list_del(&plan->in_part);
-		kvfree(plan->groups);
 		kvfree(plan);
 	}
 }

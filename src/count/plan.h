@@ -25,6 +25,8 @@ struct pmuctl_group {
 	u64 reach;			/* the counters that suit any of its events */
 	u8 nr_slots;
 	bool exclusive;
+	/* Each event just counts, on one counter that it shares in the usual way, unpolled. */
+	bool is_plain;
 	enum pmuctl_rank rank;
 };
 
@@ -40,7 +42,7 @@ struct pmuctl_plan {
 	bool needs_schedule;		/* they cannot simply all be at home */
 	bool has_free_groups;		/* some need no counter */
 	u64 turn_ns;
-	struct pmuctl_group *groups;
+	struct pmuctl_group *groups;	/* allocated with it */
 	u32 nr_groups;
 	u32 nr_events;
 	struct pmuctl_planned events[];

@@ -15,18 +15,24 @@ static int put_row(struct pmuctl_monitor *monitor, const struct pmuctl_array *ar
 		   const struct pmuctl_account *account, const struct cpumask *cpus, u32 row)
 {
 	u32 nr_events = monitor->request.nr_events;
+	struct pmuctl_value *batch = monitor->batch;
 
-	for (u32 i = 0; i < nr_events; i++) {
-		struct pmuctl_value value = account ? pmuctl_account_value(account, i) :
-						      pmuctl_value_of(monitor, i, cpus);
+	for (u32 first = 0; first < nr_events; first += ARRAY_SIZE(monitor->batch)) {
+		u32 nr = min_t(u32, nr_events - first, ARRAY_SIZE(monitor->batch));
 		int err;
 
-		value.row = row;
-		err = pmuctl_array_put(array, position * nr_events + i, &value, sizeof(value));
+		if (first)
+			cond_resched();
+		if (account)
+			pmuctl_account_values(account, first, nr, batch);
+		else
+			pmuctl_values_of(monitor, first, nr, cpus, batch);
+		for (u32 i = 0; i < nr; i++)
+			batch[i].row = row;
+		err = pmuctl_array_put(array, position * nr_events + first, batch, nr,
+				       sizeof(*batch));
 		if (err)
 			return err;
-		if (i % 256 == 255)
-			cond_resched();
 	}
 	return 0;
 }
@@ -137,7 +143,7 @@ int pmuctl_read_tasks(struct pmuctl_monitor *monitor, const struct pmuctl_read *
 		if (err || position == min_t(u32, nr_rows, array.length))
 			break;
 		info = pmuctl_member_info(&account->member);
-		err = pmuctl_array_put(&array, position++, &info, sizeof(info));
+		err = pmuctl_array_put(&array, position++, &info, 1, sizeof(info));
 		cond_resched();
 	}
 	return err ?: nr_rows;
@@ -166,7 +172,7 @@ static void sum_ledgers(const struct pmuctl_monitor *monitor, const struct cpuma
 
 	cpus_read_lock();
 	pmuctl_for_each_part(part, &monitor->request) {
-		for_each_cpu_and(cpu, cpus, monitor->visited)
+		pmuctl_for_each_visited(cpu, monitor, cpus)
 			add_ledgers(part->sites[cpu], ledgers);
 	}
 	cpus_read_unlock();
@@ -192,8 +198,7 @@ int pmuctl_read_ledgers(struct pmuctl_monitor *monitor, const struct pmuctl_read
 	if (!ledgers)
 		return -ENOMEM;
 	sum_ledgers(monitor, cpus, ledgers);
-	for (u32 i = 0; i < nr_events && !err; i++)
-		err = pmuctl_array_put(&array, i, &ledgers[i], sizeof(*ledgers));
+	err = pmuctl_array_put(&array, 0, ledgers, nr_events, sizeof(*ledgers));
 	kvfree(ledgers);
 	return err ?: 1;
 }

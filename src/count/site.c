@@ -19,18 +19,15 @@ static void note_gaps(struct pmuctl_site *site)
 	site->domain_gaps = domain->nr_gaps;
 }
 
-static u64 update_time(struct pmuctl_site *site)
+static void update_time(struct pmuctl_site *site, u64 now)
 {
-	u64 now = read_clock(site);
-
 	site->time_enabled += now - site->updated_at;
 	site->updated_at = now;
 	if (unlikely(site->domain))
 		note_gaps(site);
-	return now;
 }
 
-static void activate(struct pmuctl_site *site)
+static void activate(struct pmuctl_site *site, u64 now)
 {
 	struct pmuctl_context *context;
 
@@ -42,17 +39,16 @@ static void activate(struct pmuctl_site *site)
 		site->domain_gaps = site->domain->nr_gaps;
 	if (unlikely(site->reported))
 		pmuctl_interval_enlist(site);
-	site->updated_at = read_clock(site);
+	site->updated_at = now;
 	pmuctl_for_each_context_of(context, site)
-		pmuctl_context_start(context, site->updated_at);
+		pmuctl_context_start(context, now);
 }
 
-static void deactivate(struct pmuctl_site *site)
+static void deactivate(struct pmuctl_site *site, u64 now)
 {
-	u64 now = update_time(site);
-
 	for (unsigned int i = site->nr_contexts; i--;)
 		pmuctl_context_stop(&site->contexts[i], now);
+	update_time(site, now);
 	if (unlikely(site->account))
 		pmuctl_account_charge(site);
 
@@ -61,7 +57,7 @@ static void deactivate(struct pmuctl_site *site)
 }
 
 /* A task is moved while it is off the CPU, so these do not pass through a counter. */
-static void copy_migrations(const struct pmuctl_site *site, struct pmuctl_snapshot *to)
+static noinline void copy_migrations(const struct pmuctl_site *site, struct pmuctl_snapshot *to)
 {
 	const struct pmuctl_span *span = &site->part->events;
 
@@ -77,6 +73,18 @@ static void copy_migrations(const struct pmuctl_site *site, struct pmuctl_snapsh
 	}
 }
 
+static void copy_bid(const struct pmuctl_bid *bid, struct pmuctl_reading *readings, u32 first)
+{
+	const struct pmuctl_counter *counter = bid->counters, *end = bid->counters_end;
+	struct pmuctl_reading reading = pmuctl_site_reading(counter);
+
+	do {
+		reading.count = counter->count;
+		reading.nr_spoils = counter->nr_spoils;
+		readings[counter->event->index - first] = reading;
+	} while (++counter < end);
+}
+
 void pmuctl_site_copy(const struct pmuctl_site *site, struct pmuctl_snapshot *to)
 {
 	u32 first = site->part->events.first;
@@ -85,11 +93,8 @@ void pmuctl_site_copy(const struct pmuctl_site *site, struct pmuctl_snapshot *to
 	to->time_enabled = site->time_enabled;
 	to->nr_gaps = site->nr_gaps;
 	pmuctl_for_each_context_of(context, site) {
-		for (u32 i = 0; i < context->plan->nr_events; i++) {
-			const struct pmuctl_counter *counter = &context->counters[i];
-
-			to->events[counter->event->index - first] = pmuctl_site_reading(counter);
-		}
+		for (const struct pmuctl_bid *bid = context->bids; bid < context->bids_end; bid++)
+			copy_bid(bid, to->events, first);
 	}
 	if (site->part->cgroup)
 		copy_migrations(site, to);
@@ -108,13 +113,14 @@ bool pmuctl_site_try_snapshot(struct pmuctl_site *site)
 	return READ_ONCE(site->sequence) == sequence;
 }
 
-void pmuctl_site_update(struct pmuctl_site *site)
+__flatten void pmuctl_site_update(struct pmuctl_site *site)
 {
 	u64 now;
 
 	if (!pmuctl_site_is_active(site))
 		return;
-	now = update_time(site);
+	now = read_clock(site);
+	update_time(site, now);
 	for (unsigned int i = site->nr_contexts; i--;)
 		pmuctl_context_update(&site->contexts[i], now);
 	if (unlikely(site->account))
@@ -153,13 +159,29 @@ void pmuctl_site_bar(struct pmuctl_site *site)
 		pmuctl_context_visit(context, skip_counts, 0);
 }
 
-void pmuctl_site_arrive(struct pmuctl_site *site)
+static bool is_started(const struct pmuctl_site *site)
 {
-	struct cpumask *visited = site->monitor->visited;
+	return cpumask_test_cpu(site->cpu, site->monitor->started);
+}
 
-	if (!cpumask_test_cpu(site->cpu, visited))
-		cpumask_set_cpu(site->cpu, visited);
+static void leave(struct pmuctl_site *site)
+{
 	if (unlikely(site->monitor->direct))
+		pmuctl_direct_depart(site);
+	hlist_del_init(&site->followed);
+	/* Pairs with the acquire in control.c. */
+	smp_store_release(&site->present, false);
+}
+
+__flatten void pmuctl_site_arrive(struct pmuctl_site *site, u64 now)
+{
+	struct pmuctl_monitor *monitor = site->monitor;
+
+	if (unlikely(!site->has_arrived)) {
+		site->has_arrived = true;
+		cpumask_set_cpu(site->cpu, monitor->visited);
+	}
+	if (unlikely(monitor->direct))
 		pmuctl_direct_arrive(site);
 	WRITE_ONCE(site->present, true);
 	/*
@@ -167,11 +189,21 @@ void pmuctl_site_arrive(struct pmuctl_site *site)
 	 * sees that we are present and sends an IPI.
 	 */
 	smp_mb();
-	pmuctl_site_obey(site);
+	if (unlikely(READ_ONCE(monitor->closing)))
+		leave(site);
+	else if (likely(is_started(site)))
+		activate(site, now);
+}
+
+__flatten void pmuctl_site_depart(struct pmuctl_site *site, u64 now)
+{
+	if (likely(pmuctl_site_is_active(site)))
+		deactivate(site, now);
+	leave(site);
 }
 
 /* START was repeated, which gives evicted groups another try. */
-static void restart(struct pmuctl_site *site)
+static noinline void restart(struct pmuctl_site *site)
 {
 	struct pmuctl_context *context;
 
@@ -182,33 +214,22 @@ static void restart(struct pmuctl_site *site)
 }
 
 /* Brings a site in line with its monitor's state. */
-void pmuctl_site_obey(struct pmuctl_site *site)
+__flatten void pmuctl_site_obey(struct pmuctl_site *site)
 {
-	const struct pmuctl_monitor *monitor = site->monitor;
-	bool started = cpumask_test_cpu(site->cpu, monitor->started);
+	bool closing = READ_ONCE(site->monitor->closing);
+	bool runs = is_started(site) && !closing;
 
 	if (!site->present)
 		return;
 
-	if (unlikely(READ_ONCE(monitor->closing)))
-		pmuctl_site_depart(site);
-	else if (started && !pmuctl_site_is_active(site))
-		activate(site);
-	else if (started)
+	if (runs && pmuctl_site_is_active(site))
 		restart(site);
+	else if (runs)
+		activate(site, read_clock(site));
 	else if (pmuctl_site_is_active(site))
-		deactivate(site);
-}
-
-void pmuctl_site_depart(struct pmuctl_site *site)
-{
-	if (pmuctl_site_is_active(site))
-		deactivate(site);
-	if (unlikely(site->monitor->direct))
-		pmuctl_direct_depart(site);
-	list_del_init(&site->followed);
-	/* Pairs with the acquire in control.c. */
-	smp_store_release(&site->present, false);
+		deactivate(site, read_clock(site));
+	if (unlikely(closing))
+		leave(site);
 }
 
 void pmuctl_site_call(struct pmuctl_site *site, void (*act)(struct pmuctl_site *site))

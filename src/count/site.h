@@ -27,12 +27,13 @@ struct pmuctl_site {
 
 	/* Written in a section: by that CPU, or under the domain's lock */
 	bool present;
+	bool has_arrived;		/* ever */
 	unsigned int sequence;		/* odd while active */
 	u64 time_enabled;
 	u64 updated_at;
 	struct task_struct *task;	/* the followed task that is present */
 	bool is_barred;			/* that task is to give no more samples */
-	struct list_head followed;	/* see roster.h */
+	struct hlist_node followed;	/* see roster.h */
 	u64 stamp;			/* likewise */
 	struct pmuctl_ring *ring;	/* the first part's, for all of them */
 	struct pmuctl_stream sideband;
@@ -55,7 +56,7 @@ struct pmuctl_site {
 
 	/* Under the monitor's lock */
 	unsigned int visitor;		/* see visit.c */
-	struct pmuctl_snapshot *latest;
+	struct pmuctl_snapshot *latest;	/* these two are allocated with the site */
 	struct pmuctl_snapshot *at_reset;
 
 	unsigned int nr_contexts;
@@ -67,9 +68,9 @@ struct pmuctl_site {
 	     context++)
 
 /* Zeroed, close to the CPU, and charged to the caller. Free it with kvfree(). */
-static inline void *pmuctl_site_alloc(unsigned int cpu, size_t nr, size_t size)
+static inline void *pmuctl_site_alloc(unsigned int cpu, size_t size)
 {
-	return kvzalloc_node(array_size(nr, size), GFP_KERNEL_ACCOUNT, cpu_to_node(cpu));
+	return kvzalloc_node(size, GFP_KERNEL_ACCOUNT, cpu_to_node(cpu));
 }
 
 static inline bool pmuctl_site_is_active(const struct pmuctl_site *site)
@@ -77,9 +78,9 @@ static inline bool pmuctl_site_is_active(const struct pmuctl_site *site)
 	return site->sequence & 1;
 }
 
-static inline size_t pmuctl_snapshot_size(const struct pmuctl_site *site)
+static inline size_t pmuctl_snapshot_size(const struct pmuctl_part *part)
 {
-	return struct_size(site->latest, events, site->part->events.end - site->part->events.first);
+	return struct_size_t(struct pmuctl_snapshot, events, part->events.end - part->events.first);
 }
 
 /* Whether one of its part's events is meant to count here. */
@@ -111,9 +112,10 @@ void pmuctl_site_change_account(struct pmuctl_site *site, struct pmuctl_account 
 /* Throws away what its task has counted since the last update. It may be in an NMI. */
 void pmuctl_site_bar(struct pmuctl_site *site);
 void pmuctl_site_snapshot(struct pmuctl_site *site);
-void pmuctl_site_arrive(struct pmuctl_site *site);
 void pmuctl_site_obey(struct pmuctl_site *site);
-void pmuctl_site_depart(struct pmuctl_site *site);
+/* Not for a domain's. now is local_clock(), which those that change places can share. */
+void pmuctl_site_arrive(struct pmuctl_site *site, u64 now);
+void pmuctl_site_depart(struct pmuctl_site *site, u64 now);
 
 /* Calls one of those from outside a section. */
 void pmuctl_site_call(struct pmuctl_site *site, void (*act)(struct pmuctl_site *site));

@@ -16,17 +16,20 @@ struct sum {
 	u64 time_estimated;		/* the part of time_enabled that the estimate is for */
 };
 
-static u64 scale(u64 count, u64 time, u64 time_counted)
+static noinline u64 scale_up(u64 count, u64 time, u64 time_counted)
 {
 	u64 bound;
 
-	if (likely(time_counted >= time))
-		return count;
 	/* A quotient that does not fit would trap. */
 	if (check_mul_overflow(div64_u64(count, time_counted), time, &bound) ||
 	    check_add_overflow(bound, time, &bound))
 		return U64_MAX;
 	return mul_u64_u64_div_u64(count, time, time_counted);
+}
+
+static u64 scale(u64 count, u64 time, u64 time_counted)
+{
+	return likely(time_counted >= time) ? count : scale_up(count, time, time_counted);
 }
 
 /* Each part is scaled on its own: one CPU may be busy and crowded, and another idle and not. */
@@ -65,7 +68,7 @@ static void add_cpus(struct sum *sum, const struct pmuctl_monitor *monitor, u32 
 	const struct pmuctl_listed *listed = &monitor->request.events[index];
 	unsigned int cpu;
 
-	for_each_cpu_and(cpu, cpus, monitor->visited) {
+	pmuctl_for_each_visited(cpu, monitor, cpus) {
 		if (cpumask_test_cpu(cpu, listed->cpus))
 			add_site(sum, listed->part->sites[cpu], index);
 	}
@@ -85,14 +88,15 @@ enum pmuctl_state pmuctl_value_judge(const struct pmuctl_monitor *monitor, u32 i
 {
 	bool in_domains = monitor->request.events[index].in_domains;
 
-	if (growth->evicted)
+	if (unlikely(growth->flaws & PMUCTL_FLAW_EVICTED))
 		return PMUCTL_STATE_EVICTED;
 	/* A row or a reading that missed all must not pass for an idle one in a sum. */
-	if (!growth->time_running)
-		return growth->incomplete ? PMUCTL_STATE_INCOMPLETE : PMUCTL_STATE_NEVER_SCHEDULED;
-	if (growth->spoiled || (!in_domains && has_leapt(growth)))
+	if (unlikely(!growth->time_running))
+		return growth->flaws & PMUCTL_FLAW_INCOMPLETE ? PMUCTL_STATE_INCOMPLETE :
+								PMUCTL_STATE_NEVER_SCHEDULED;
+	if (growth->flaws & PMUCTL_FLAW_SPOILED || (!in_domains && has_leapt(growth)))
 		return PMUCTL_STATE_SPOILED;
-	if (growth->incomplete ||
+	if (growth->flaws & PMUCTL_FLAW_INCOMPLETE ||
 	    (in_domains ? READ_ONCE(monitor->lacks_domain) : READ_ONCE(monitor->incomplete)))
 		return PMUCTL_STATE_INCOMPLETE;
 	if (growth->time_running < growth->time_enabled)
@@ -125,7 +129,7 @@ struct pmuctl_value pmuctl_value_from(const struct pmuctl_monitor *monitor, u32 
 	return conclude(monitor, index, &sum);
 }
 
-struct pmuctl_value pmuctl_value_of(const struct pmuctl_monitor *monitor, u32 index,
+static struct pmuctl_value value_of(const struct pmuctl_monitor *monitor, u32 index,
 				    const struct cpumask *cpus)
 {
 	const struct pmuctl_listed *listed = &monitor->request.events[index];
@@ -138,4 +142,11 @@ struct pmuctl_value pmuctl_value_of(const struct pmuctl_monitor *monitor, u32 in
 	else
 		add_cpus(&sum, monitor, index, cpus);
 	return conclude(monitor, index, &sum);
+}
+
+__flatten void pmuctl_values_of(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
+				const struct cpumask *cpus, struct pmuctl_value *values)
+{
+	for (u32 i = 0; i < nr; i++)
+		values[i] = value_of(monitor, first + i, cpus);
 }

@@ -5,9 +5,9 @@
 #include "count/growth.h"
 #include "count/monitor.h"
 
-/* One event's sum over these CPUs, from their latest snapshots. */
-struct pmuctl_value pmuctl_value_of(const struct pmuctl_monitor *monitor, u32 index,
-				    const struct cpumask *cpus);
+/* The sums of nr events over these CPUs, from their latest snapshots. */
+void pmuctl_values_of(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
+		      const struct cpumask *cpus, struct pmuctl_value *values);
 
 /* These two are for an event that is supported, and are safe in an NMI. */
 struct pmuctl_value pmuctl_value_from(const struct pmuctl_monitor *monitor, u32 index,

@@ -73,8 +73,23 @@ static void consider(struct pmuctl_site *site, const struct pmuctl_errand *erran
 	__cpumask_set_cpu(site->visitor, site->monitor->to_call);
 }
 
-void pmuctl_visit(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
-		  const struct pmuctl_errand *errand)
+void pmuctl_visit_named(struct pmuctl_monitor *monitor, const struct pmuctl_errand *errand)
+{
+	struct trip trip = { monitor, errand };
+	unsigned int cpu;
+
+	cpus_read_lock();
+	/* The tasks have left a CPU that went meanwhile, so its errand can be done from here. */
+	for_each_cpu_andnot(cpu, monitor->to_call, cpu_online_mask) {
+		monitor->sites[cpu]->visitor = nr_cpu_ids;
+		errand->needs_visit(monitor->sites[cpu]);
+	}
+	on_each_cpu_mask(monitor->to_call, visit_here, &trip, true);
+	cpus_read_unlock();
+}
+
+void pmuctl_visit_any(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
+		      const struct pmuctl_errand *errand)
 {
 	struct trip trip = { monitor, errand };
 	struct pmuctl_part *part;
@@ -82,10 +97,11 @@ void pmuctl_visit(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
 	unsigned int cpu;
 
 	cpumask_clear(monitor->to_call);
+	cpus_read_lock();
 	/* The caller's CPU must stay the one that was chosen for its domains. */
 	migrate_disable();
 	pmuctl_for_each_part(part, &monitor->request) {
-		for_each_cpu_and(cpu, cpus, monitor->visited)
+		pmuctl_for_each_visited(cpu, monitor, cpus)
 			consider(part->sites[cpu], errand);
 		list_for_each_entry(site, &part->domain_sites, sibling) {
 			if (cpumask_test_cpu(site->cpu, cpus))
@@ -95,4 +111,5 @@ void pmuctl_visit(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
 	if (!cpumask_empty(monitor->to_call))
 		on_each_cpu_mask(monitor->to_call, visit_here, &trip, true);
 	migrate_enable();
+	cpus_read_unlock();
 }

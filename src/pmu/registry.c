@@ -77,7 +77,8 @@ static bool is_whole(const struct pmuctl_pmu *pmu)
 	if (!ops || !ops->encode || !ops->read)
 		return false;
 	if (pmuctl_pmu_counters(pmu) &&
-	    !(ops->select && ops->write && ops->enable && ops->disable))
+	    !(ops->select && ops->start && ops->stop &&
+	      (ops->write || !(pmu->flags & PMUCTL_PMU_INTERRUPTS))))
 		return false;
 	return !(pmu->general & pmu->fixed) && widths_are_valid(pmu);
 }

@@ -25,22 +25,19 @@ static inline u64 pmuctl_task_faults(const struct task_struct *task)
 }
 
 /* Before the counters change hands, so the switch counts for who leaves. */
-static inline void pmuctl_tally_begin_switch(struct task_struct *prev,
+static inline void pmuctl_tally_begin_switch(struct pmuctl_tally *tally, struct task_struct *prev,
 					     struct task_struct *next)
 {
-	struct pmuctl_tally *tally = this_cpu_ptr(&pmuctl_tally);
-
 	tally->switches++;
 	tally->fault_offset += pmuctl_task_faults(prev) - pmuctl_task_faults(next);
 	tally->incoming = next;
 }
 
 /* After, so a migration counts for who arrives. */
-static inline void pmuctl_tally_end_switch(bool migrated)
+static inline void pmuctl_tally_end_switch(struct pmuctl_tally *tally, bool migrated)
 {
-	struct pmuctl_tally *tally = this_cpu_ptr(&pmuctl_tally);
-
-	tally->arrivals += migrated;
+	if (unlikely(migrated))
+		tally->arrivals++;
 	tally->incoming = NULL;
 }
 

@@ -30,19 +30,20 @@ static bool counter_moves(struct pmuctl_bank *bank, unsigned int slot,
 			  const struct pmuctl_encoding *encoding)
 {
 	struct pmuctl_pmu *pmu = bank->pmu;
-	u64 mask = bank->slots[slot].mask, before;
+	u64 mask = bank->slots[slot].mask;
+	u64 before = pmuctl_wrap_preload(encoding->max_period ?: U64_MAX, mask);
 	bool moved = false;
 
 	pmu->ops->select(pmu, slot, encoding);
-	pmu->ops->write(pmu, slot, pmuctl_wrap_preload(encoding->max_period ?: U64_MAX, mask));
+	bank->values[slot] = before;
+	pmu->ops->start(pmu, BIT_ULL(slot), bank->values);
+	/* One that is dead may not keep what was written either. */
 	before = pmu->ops->read(pmu, slot, encoding);
-	pmu->ops->enable(pmu, BIT_ULL(slot));
 	for (int i = 0; i < PATIENCE_US && !moved; i++) {
 		udelay(1);
 		moved = pmuctl_wrap_delta(before, pmu->ops->read(pmu, slot, encoding), mask);
 	}
-	pmu->ops->disable(pmu, BIT_ULL(slot));
-	pmu->ops->read(pmu, slot, encoding);
+	pmu->ops->stop(pmu, BIT_ULL(slot), bank->values);
 	return moved;
 }
 

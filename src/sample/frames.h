@@ -15,25 +15,28 @@ struct pmuctl_frame {
 };
 
 /* This keeps the markers of a chain, which are at the very top, out of a task's hands. */
-static inline bool pmuctl_is_user_address(unsigned long address)
+static __always_inline bool pmuctl_is_user_address(unsigned long address)
 {
 	return address - 1 < TASK_SIZE_MAX - 1;
 }
 
-/* Reads two neighbouring words of that type, and tells whether it could. */
+/*
+ * Reads two neighbouring words of that type, and tells whether it could. It is for
+ * the walk below, which has opened user memory. The mask keeps even a speculative
+ * read out of the kernel's half.
+ */
 #define pmuctl_read_user_pair(type, address, first, second) ({			\
 	__label__ fault;							\
-	const type __user *words = (const type __user *)(address);		\
+	const type __user *words = (const type __user *)((address) & LONG_MAX);	\
 	bool is_read = false;							\
 										\
 	if (IS_ALIGNED(address, sizeof(type)) &&				\
-	    user_read_access_begin(words, 2 * sizeof(type))) {			\
+	    (address) <= TASK_SIZE_MAX - 2 * sizeof(type)) {			\
 		unsafe_get_user(first, &words[0], fault);			\
 		unsafe_get_user(second, &words[1], fault);			\
 		is_read = true;							\
-fault:										\
-		user_read_access_end();						\
 	}									\
+fault:										\
 	is_read;								\
 })
 
@@ -50,7 +53,7 @@ static __always_inline u64 *pmuctl_frames_walk(u64 *at, const u64 *end,
 	unsigned long lowest = fp, seen_from = 0, seen_to = 0;
 	struct pmuctl_frame frame;
 
-	if (fp < sp)
+	if (fp < sp || !user_read_access_begin((const void __user *)fp, 1))
 		return at;
 
 	while (at < end && read(fp, &frame) && pmuctl_is_user_address(frame.return_address)) {
@@ -67,6 +70,7 @@ static __always_inline u64 *pmuctl_frames_walk(u64 *at, const u64 *end,
 		}
 		fp = frame.next;
 	}
+	user_read_access_end();
 	return at;
 }
 

@@ -18,17 +18,18 @@ static void serve(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place
 	if (unlikely(!(slots & bank->used)))
 		pmuctl_report_stray();
 	pmuctl_for_each_counter(counter, bank, slots & bank->used) {
+		struct pmuctl_sampler *sampler = counter->sampler;
+
 		pmuctl_counter_update(counter);
-		if (counter->sampler && pmuctl_sampler_is_due(counter->sampler))
-			pmuctl_sampler_take(counter->sampler, place);
-		if (frozen)
-			pmuctl_counter_arm(counter);
-		else
-			pmuctl_counter_rearm(counter);
+		if (sampler && pmuctl_sampler_is_due(sampler))
+			pmuctl_sampler_take(sampler, place);
+		if (!frozen)
+			pmuctl_counter_update(counter);
+		pmuctl_counter_write(counter, pmuctl_next_preload(counter));
 	}
 }
 
-static void defer(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place *place)
+static noinline void defer(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place *place)
 {
 	if (!slots || atomic64_fetch_or(slots, &bank->deferred))
 		return;
@@ -39,32 +40,34 @@ static void defer(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place
 /* The throttle ends the loop, should each sample bring on the next. */
 void pmuctl_overflow_catch_up(void)
 {
-	struct llist_head *deferred = this_cpu_ptr(&pmuctl_section.deferred);
+	struct pmuctl_section *section = this_cpu_ptr(&pmuctl_section);
+	struct llist_head *deferred = &section->deferred;
 	struct pmuctl_bank *bank, *next;
 
 	do {
-		pmuctl_section_mark(true);
+		pmuctl_section_mark(section, true);
 		llist_for_each_entry_safe(bank, next, llist_del_all(deferred), deferred_node) {
 			struct pmuctl_place place = bank->deferred_place;
 
 			serve(bank, atomic64_xchg(&bank->deferred, 0), &place, false);
 		}
-		pmuctl_section_conclude();
+		pmuctl_section_conclude(section);
 	} while (!llist_empty(deferred));
 }
 
-void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters, struct pt_regs *regs)
+__flatten void pmuctl_pmu_overflow(struct pmuctl_pmu *pmu, u64 counters, struct pt_regs *regs)
 {
 	struct pmuctl_bank *bank = this_cpu_ptr(pmu->core.banks);
 	struct pmuctl_place place = pmuctl_place_of(regs);
+	struct pmuctl_section *section;
 
-	pmuctl_pmu_count(pmu, overflows);
+	bank->statistics.overflows++;
 	if (unlikely(__this_cpu_read(pmuctl_section.entered))) {
 		defer(bank, counters, &place);
 		return;
 	}
-	pmuctl_section_enter();
+	section = pmuctl_section_enter();
 	serve(bank, counters, &place, true);
-	pmuctl_section_leave();
+	pmuctl_section_leave(section);
 }
 EXPORT_SYMBOL_GPL(pmuctl_pmu_overflow);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <linux/pid_namespace.h>
 #include <linux/timekeeping.h>
 
 #include "count/monitor.h"
@@ -23,6 +24,11 @@ union word {
 	u32 cpu[2];
 };
 
+static noinline struct pmuctl_ids ids_in(struct pid_namespace *ns, struct task_struct *task)
+{
+	return (struct pmuctl_ids){ task_tgid_nr_ns(task, ns), task_pid_nr_ns(task, ns) };
+}
+
 struct pmuctl_ids pmuctl_record_ids(const struct pmuctl_site *site,
 				    struct task_struct *task)
 {
@@ -31,19 +37,17 @@ struct pmuctl_ids pmuctl_record_ids(const struct pmuctl_site *site,
 	/* A task runs on for a moment after it has given up its ids. */
 	if (unlikely(!pid_alive(task)))
 		return (struct pmuctl_ids){ -1, -1 };
-	return (struct pmuctl_ids){ task_tgid_nr_ns(task, ns), task_pid_nr_ns(task, ns) };
+	return ns == &init_pid_ns ? (struct pmuctl_ids){ task->tgid, task->pid } : ids_in(ns, task);
 }
 
 /* Samples and trailers have these three in the same order. */
-static union word *put_origin(union word *at, const struct pmuctl_site *site,
-			      struct task_struct *task)
+static union word *put_origin(union word *at, u64 fields, const struct pmuctl_site *site,
+			      struct task_struct *task, u64 time)
 {
-	u64 fields = site->monitor->format.fields;
-
 	if (fields & PMUCTL_SAMPLE_TID)
 		at++->ids = pmuctl_record_ids(site, task);
 	if (fields & PMUCTL_SAMPLE_TIME)
-		at++->value = ktime_get_mono_fast_ns();
+		at++->value = time;
 	if (fields & PMUCTL_SAMPLE_CPU)
 		*at++ = (union word){ .cpu = { site->cpu, 0 } };
 	return at;
@@ -78,7 +82,7 @@ static void put_note(union word *at, size_t size, const struct pmuctl_site *site
 	if (note->name)
 		strscpy_pad(name, note->name, (char *)trailer - name);
 
-	trailer = put_origin(trailer, site, note->task);
+	trailer = put_origin(trailer, fields, site, note->task, ktime_get_mono_fast_ns());
 	if (fields & PMUCTL_SAMPLE_IDENTIFIER)
 		trailer->value = id;
 }
@@ -111,7 +115,7 @@ static void wake_reader(struct pmuctl_site *site)
 		pmuctl_monitor_wake(site->monitor);
 }
 
-static void count_loss(struct pmuctl_site *site, struct pmuctl_stream *stream)
+static noinline void count_loss(struct pmuctl_site *site, struct pmuctl_stream *stream)
 {
 	struct pmuctl_ring *ring = site->ring;
 
@@ -142,9 +146,9 @@ static void end_record(struct pmuctl_site *site, size_t size)
 }
 
 /* It is written in place, and its size is known only then: it needs room for the largest. */
-bool pmuctl_record_sample(struct pmuctl_site *site, struct pmuctl_stream *stream,
-			  struct task_struct *task, const struct pmuctl_place *place,
-			  u64 weight)
+__flatten size_t pmuctl_record_sample(struct pmuctl_site *site, struct pmuctl_stream *stream,
+				      struct task_struct *task, const struct pmuctl_place *place,
+				      u64 weight, u64 time)
 {
 	u16 mode = place->in_user ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL;
 	const struct pmuctl_format *format = &site->monitor->format;
@@ -152,15 +156,15 @@ bool pmuctl_record_sample(struct pmuctl_site *site, struct pmuctl_stream *stream
 	union word *at, *first = begin_record(site, stream, task, size);
 	u64 fields = format->fields;
 
-	if (!first)
-		return false;
+	if (unlikely(!first))
+		return 0;
 
 	at = first + 1;
 	if (fields & PMUCTL_SAMPLE_IDENTIFIER)
 		at++->value = stream->id;
 	if (fields & PMUCTL_SAMPLE_IP)
 		at++->value = place->ip;
-	at = put_origin(at, site, task);
+	at = put_origin(at, fields, site, task, time);
 	if (fields & PMUCTL_SAMPLE_PERIOD)
 		at++->value = weight;
 	if (fields & PMUCTL_STACK_FIELDS)
@@ -169,7 +173,7 @@ bool pmuctl_record_sample(struct pmuctl_site *site, struct pmuctl_stream *stream
 	first->header = (struct perf_event_header){ PERF_RECORD_SAMPLE, mode, size };
 
 	end_record(site, size);
-	return true;
+	return size;
 }
 
 void pmuctl_record_sideband(struct pmuctl_site *site, const struct pmuctl_note *note)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/ptrace.h>
 #include <linux/sched/clock.h>
+#include <linux/timekeeping.h>
 
 #include <asm/irq_regs.h>
 
@@ -10,6 +11,9 @@
 #include "sample/stack.h"
 #include "sample/throttle.h"
 #include "schedule/section.h"
+
+/* A shorter one is written so quickly that it is not worth a look at the clock. */
+#define LONG_RECORD	256
 
 /* In the middle of a switch, the site already belongs to the incoming task. */
 static struct task_struct *sampled_task(const struct pmuctl_sampler *sampler)
@@ -23,28 +27,38 @@ static bool mode_is_excluded(const struct pmuctl_sampler *sampler, bool in_user)
 	       (in_user ? PMUCTL_EVENT_NO_USER : PMUCTL_EVENT_NO_KERNEL);
 }
 
-static void write_sample(struct pmuctl_sampler *sampler, const struct pmuctl_place *place,
-			 u64 weight)
+/* A user event's interrupt skidded: name where user mode was left. */
+static noinline size_t record_skidded(struct pmuctl_sampler *sampler, struct pmuctl_place place,
+				      u64 weight, u64 now)
 {
 	struct task_struct *task = sampled_task(sampler);
+
+	place.ip = pmuctl_stack_user_ip(task, &place);
+	place.in_user = true;
+	return pmuctl_record_sample(sampler->site, &sampler->stream, task, &place, weight, now);
+}
+
+static void write_sample(struct pmuctl_sampler *sampler, const struct pmuctl_place *place,
+			 u64 weight, u64 now)
+{
 	struct pmuctl_ledger *ledger = &sampler->ledger;
-	struct pmuctl_place left;
+	size_t size;
 
-	/* A user event's interrupt skidded: name where user mode was left. */
-	if (!place->in_user && mode_is_excluded(sampler, false)) {
-		left = *place;
-		left.ip = pmuctl_stack_user_ip(task, place);
-		left.in_user = true;
-		place = &left;
-	}
-
-	if (pmuctl_record_sample(sampler->site, &sampler->stream, task, place, weight)) {
-		ledger->written += weight;
-		ledger->nr_written++;
-	} else {
+	if (unlikely(!place->in_user && mode_is_excluded(sampler, false)))
+		size = record_skidded(sampler, *place, weight, now);
+	else
+		size = pmuctl_record_sample(sampler->site, &sampler->stream, sampled_task(sampler),
+					    place, weight, now);
+	if (unlikely(!size)) {
 		ledger->lost += weight;
 		ledger->nr_lost++;
+		return;
 	}
+	ledger->written += weight;
+	ledger->nr_written++;
+	/* Or it could hide among the interrupts that a driver does not time. */
+	if (size >= LONG_RECORD)
+		pmuctl_throttle_note(now);
 }
 
 static u64 site_time(const struct pmuctl_site *site, u64 now)
@@ -52,16 +66,16 @@ static u64 site_time(const struct pmuctl_site *site, u64 now)
 	return site->time_enabled + now - site->updated_at;
 }
 
-static void adapt_period(struct pmuctl_sampler *sampler, u64 weight, u64 now)
+static noinline void adapt_period(struct pmuctl_sampler *sampler, u64 weight)
 {
-	u64 time = site_time(sampler->site, now);
+	u64 time = site_time(sampler->site, local_clock());
 
 	pmuctl_period_adapt(&sampler->period, weight, time - sampler->sampled_at,
 			    sampler->interval);
 	sampler->sampled_at = time;
 }
 
-static void set_throttled(struct pmuctl_sampler *sampler, bool throttled)
+static noinline void set_throttled(struct pmuctl_sampler *sampler, bool throttled)
 {
 	sampler->throttled = throttled;
 	pmuctl_record_throttle(sampler->site, &sampler->stream, sampled_task(sampler),
@@ -94,24 +108,25 @@ static u64 lateness(const struct pmuctl_sampler *sampler)
 }
 
 /* With no place, the period ends without a sample. */
-void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place)
+__flatten void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place)
 {
-	u64 count = sampler->counter->count, began = local_clock();
-	u64 weight = pmuctl_period_weight(&sampler->period, count);
-	u64 late = lateness(sampler);
+	u64 now = ktime_get_mono_fast_ns(), count = sampler->counter->count;
+	u64 weight = pmuctl_period_weight(&sampler->period, count), late;
+	struct pmuctl_debt *debt = this_cpu_ptr(&pmuctl_debt);
 
 	/* Or each of thousands of samplers would write one more, all in one interrupt. */
-	if (unlikely(pmuctl_throttle_is_overdrawn(began)))
+	if (unlikely(pmuctl_throttle_is_overdrawn(debt, now)))
 		sampler->ledger.throttled += weight;
-	else if (place && likely(!sampler->site->is_barred))
-		write_sample(sampler, place, weight);
+	else if (likely(place && !sampler->site->is_barred))
+		write_sample(sampler, place, weight, now);
 	else
 		sampler->ledger.filtered += weight;
 
+	late = lateness(sampler);
 	if (sampler->interval)
-		adapt_period(sampler, weight, began);
-	pmuctl_period_advance(&sampler->period, count);
-	if (unlikely(!pmuctl_throttle_charge(began, late, weight))) {
+		adapt_period(sampler, weight);
+	pmuctl_period_advance(&sampler->period, sampler->counter->count);
+	if (unlikely(!pmuctl_throttle_charge(debt, now, late, weight))) {
 		set_throttled(sampler, true);
 		begin_pause(sampler);
 	}
@@ -134,6 +149,7 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 {
 	struct pmuctl_sampler *sampler = container_of(timer, struct pmuctl_sampler, timer);
 	struct pt_regs *regs = get_irq_regs();
+	u64 began = ktime_get_mono_fast_ns();
 
 	guard(pmuctl_section)();
 	pmuctl_counter_update(sampler->counter);
@@ -145,6 +161,7 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 		pmuctl_sampler_take(sampler, NULL);
 	}
 
+	pmuctl_throttle_note(began);
 	if (sampler->throttled)
 		return HRTIMER_NORESTART;
 	hrtimer_set_expires(timer, ktime_get() + pmuctl_sampler_distance(sampler));
@@ -176,7 +193,7 @@ struct pmuctl_sampler *pmuctl_sampler_create(struct pmuctl_counter *counter,
 {
 	const struct pmuctl_planned *event = counter->event;
 	u64 least = event->encoding.min_period ?: 1, length = event->request->period;
-	struct pmuctl_sampler *sampler = pmuctl_site_alloc(site->cpu, 1, sizeof(*sampler));
+	struct pmuctl_sampler *sampler = pmuctl_site_alloc(site->cpu, sizeof(*sampler));
 
 	if (!sampler)
 		return NULL;

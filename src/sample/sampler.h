@@ -45,6 +45,16 @@ static inline u64 pmuctl_sampler_distance(const struct pmuctl_sampler *sampler)
 	return pmuctl_period_distance(&sampler->period, sampler->counter->count);
 }
 
+/* What to write to a hardware counter, whether or not it samples. */
+static inline u64 pmuctl_next_preload(const struct pmuctl_counter *counter)
+{
+	u64 distance = counter->sampler ? pmuctl_sampler_distance(counter->sampler) : U64_MAX;
+
+	if (unlikely(distance > counter->mask - counter->farthest))
+		return counter->farthest;
+	return -distance & counter->mask & ~(u64)counter->event->encoding.period_mask;
+}
+
 void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place);
 void pmuctl_sampler_set_timer(struct pmuctl_sampler *sampler);
 void pmuctl_sampler_unthrottle(struct pmuctl_sampler *sampler);

@@ -88,7 +88,7 @@ static size_t copy_stack(void *to, unsigned long from, size_t size)
 	return round_down(done, sizeof(u64));
 }
 
-static u64 *put_stack(u64 *at, const u64 *end, size_t size, struct user_state user)
+static noinline u64 *put_stack(u64 *at, const u64 *end, size_t size, struct user_state user)
 {
 	/* Its size stands before and after it. */
 	size_t room = (end - at - 2) * sizeof(u64);
@@ -102,8 +102,8 @@ static u64 *put_stack(u64 *at, const u64 *end, size_t size, struct user_state us
 	return at;
 }
 
-u64 *pmuctl_stack_put(u64 *at, const u64 *end, const struct pmuctl_format *format,
-		      struct task_struct *task, const struct pmuctl_place *place)
+__flatten u64 *pmuctl_stack_put(u64 *at, const u64 *end, const struct pmuctl_format *format,
+				struct task_struct *task, const struct pmuctl_place *place)
 {
 	struct user_state user = user_state_of(task, place);
 

@@ -1,30 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Bounds what sampling takes from a CPU, over all monitors. Each sample runs up
- * a debt of time, and the clock pays it off. When the debt passes a limit,
- * samplers pause for as long as it takes to pay that much.
- */
 #include <kunit/visibility.h>
 #include <linux/export.h>
 #include <linux/irq_work.h>
 #include <linux/math64.h>
-#include <linux/sched/clock.h>
+#include <linux/timekeeping.h>
 
-#include "bounds.h"
 #include "compat/compat.h"
 #include "sample/sampler.h"
 #include "sample/throttle.h"
 #include "schedule/section.h"
 
-#define LEAST_CHARGE	(NSEC_PER_SEC / PMUCTL_MAX_SAMPLE_RATE)
 /* What seems to take longer was not our doing: a hypervisor's, say. */
 #define MOST_CHARGE	(2 * NSEC_PER_MSEC)
-#define DEBT_LIMIT	(10ULL * NSEC_PER_MSEC)
+/* These keep the whole cost to about half of the CPU. */
+#define COST_FACTOR	4
+#define LATE_FACTOR	2
+/* While interrupts are so brief that they pay the least charge, few need timing. */
+#define NR_UNTIMED	15
+
+DEFINE_PER_CPU(struct pmuctl_debt, pmuctl_debt);
 
 struct throttle {
-	u64 paid_at;			/* when the debt will be zero */
-	u64 sampled_at;
-	u64 interrupt_ns;		/* of the last one, until a sample has paid for it */
 	struct list_head samplers;
 	struct irq_work start_timer;	/* an NMI cannot do that itself */
 	struct hrtimer timer;
@@ -39,42 +35,42 @@ static DEFINE_PER_CPU(struct throttle, throttles);
  */
 static u64 time_late(u64 gap, u64 late, u64 weight)
 {
-	if (likely(late <= weight / 4) || gap > MOST_CHARGE)
+	if (late <= weight / 4 || gap > MOST_CHARGE)
 		return 0;
 	return late < weight ? mul_u64_u64_div_u64(gap, late, weight) : gap;
 }
 
-void pmuctl_report_interrupt(u64 nanoseconds)
+unsigned int pmuctl_report_interrupt(u64 nanoseconds)
 {
-	__this_cpu_write(throttles.interrupt_ns, nanoseconds);
+	if (nanoseconds <= PMUCTL_LEAST_CHARGE / COST_FACTOR)
+		return NR_UNTIMED;
+	__this_cpu_write(pmuctl_debt.unpaid_ns, nanoseconds);
+	return 0;
 }
 EXPORT_SYMBOL_GPL(pmuctl_report_interrupt);
 
-bool pmuctl_throttle_is_overdrawn(u64 now)
+void pmuctl_throttle_note(u64 began)
 {
-	return __this_cpu_read(throttles.paid_at) > now + DEBT_LIMIT;
+	/* This clock can step back a little in an NMI. */
+	s64 elapsed = ktime_get_mono_fast_ns() - began;
+
+	if (elapsed > (s64)__this_cpu_read(pmuctl_debt.unpaid_ns))
+		pmuctl_report_interrupt(elapsed);
 }
 
-bool pmuctl_throttle_charge(u64 began, u64 late, u64 weight)
+u64 pmuctl_throttle_price(struct pmuctl_debt *debt, u64 now, u64 late, u64 weight)
 {
-	struct throttle *throttle = this_cpu_ptr(&throttles);
-	u64 now = local_clock();
-	u64 cost = max(now - began, throttle->interrupt_ns);
-	/* The factors keep the whole cost to about half of the CPU. */
-	u64 charge = clamp_t(u64, 4 * cost, LEAST_CHARGE, MOST_CHARGE) +
-		     2 * time_late(began - throttle->sampled_at, late, weight);
+	u64 cost = debt->unpaid_ns;
 
-	throttle->interrupt_ns = 0;
-	throttle->sampled_at = began;
-	/* Capped, so that one monitor's excess does not silence later ones. */
-	throttle->paid_at = min(max(throttle->paid_at, began) + charge, now + 2 * DEBT_LIMIT);
-	return !pmuctl_throttle_is_overdrawn(now);
+	debt->unpaid_ns = 0;
+	return clamp_t(u64, COST_FACTOR * cost, PMUCTL_LEAST_CHARGE, MOST_CHARGE) +
+	       LATE_FACTOR * time_late(now - debt->sampled_at, late, weight);
 }
-EXPORT_SYMBOL_IF_KUNIT(pmuctl_throttle_charge);
+EXPORT_SYMBOL_IF_KUNIT(pmuctl_throttle_price);
 
 bool pmuctl_throttle_in_debt(void)
 {
-	return __this_cpu_read(throttles.paid_at) > local_clock();
+	return __this_cpu_read(pmuctl_debt.paid_at) > ktime_get_mono_fast_ns();
 }
 
 void pmuctl_throttle_add(struct pmuctl_sampler *sampler)
@@ -88,9 +84,9 @@ void pmuctl_throttle_add(struct pmuctl_sampler *sampler)
 static void start_timer(struct irq_work *work)
 {
 	struct throttle *throttle = container_of(work, struct throttle, start_timer);
-	u64 now = local_clock();
+	u64 now = ktime_get_mono_fast_ns();
 
-	hrtimer_start(&throttle->timer, max(throttle->paid_at, now) - now,
+	hrtimer_start(&throttle->timer, max(__this_cpu_read(pmuctl_debt.paid_at), now) - now,
 		      HRTIMER_MODE_REL_PINNED_HARD);
 }
 

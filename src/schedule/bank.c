@@ -26,6 +26,22 @@ void pmuctl_bank_blame(struct pmuctl_bank *bank, u64 slots)
 	}
 }
 
+static noinline void read_each(struct pmuctl_bank *bank, u64 slots)
+{
+	struct pmuctl_counter *counter;
+
+	pmuctl_for_each_counter(counter, bank, slots)
+		bank->values[counter->slot] = pmuctl_counter_read_raw(counter);
+}
+
+void pmuctl_bank_inspect(struct pmuctl_bank *bank, u64 slots)
+{
+	if (slots && bank->pmu->ops->inspect)
+		pmuctl_driver(bank->pmu)->inspect(bank->pmu, slots, bank->values);
+	else if (slots)
+		read_each(bank, slots);
+}
+
 void pmuctl_bank_keep_polling(struct pmuctl_bank *bank)
 {
 	if (bank->pmu->wrap_ms && bank->held && !hrtimer_is_queued(&bank->poll))
@@ -126,7 +142,7 @@ static void suspend(struct pmuctl_bank *bank)
 
 	if (bank->nr_suspends++)
 		return;
-	pmuctl_bank_disable(bank, bank->used);
+	pmuctl_bank_stop(bank, bank->used);
 	pmuctl_for_each_context(context, bank)
 		pmuctl_context_visit(context, pmuctl_bid_update, pmuctl_bank_clock(bank));
 	run_clock(bank, false);
@@ -149,7 +165,7 @@ static void resume(struct pmuctl_bank *bank)
 	bank->selected = 0;
 	pmuctl_for_each_context(context, bank)
 		pmuctl_context_visit(context, pmuctl_bid_reload, pmuctl_bank_clock(bank));
-	pmuctl_bank_enable(bank, bank->used);
+	pmuctl_bank_start(bank, bank->used);
 }
 
 void pmuctl_bank_resume(struct pmuctl_bank *bank)

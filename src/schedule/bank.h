@@ -60,6 +60,7 @@ struct pmuctl_bank {
 	struct llist_node deferred_node;
 
 	struct pmuctl_slot slots[PMUCTL_MAX_COUNTERS];
+	u64 values[PMUCTL_MAX_COUNTERS];	/* on their way to or from the driver */
 
 	u64 last_ticket;
 	u64 settled_at;			/* the end of the last reschedule, if a group waits */
@@ -137,24 +138,20 @@ static inline const struct pmuctl_pmu_ops *pmuctl_driver(const struct pmuctl_pmu
 	return pmu->ops;
 }
 
-static inline void pmuctl_bank_enable(struct pmuctl_bank *bank, u64 slots)
+/* The first takes the slots' values from the bank, and the other two leave them there. */
+static inline void pmuctl_bank_start(struct pmuctl_bank *bank, u64 slots)
 {
 	if (slots)
-		pmuctl_driver(bank->pmu)->enable(bank->pmu, slots);
+		pmuctl_driver(bank->pmu)->start(bank->pmu, slots, bank->values);
 }
 
-static inline void pmuctl_bank_audit(struct pmuctl_bank *bank, u64 slots)
+static inline void pmuctl_bank_stop(struct pmuctl_bank *bank, u64 slots)
 {
-	if (slots && bank->pmu->ops->audit)
-		pmuctl_driver(bank->pmu)->audit(bank->pmu, slots);
-}
-
-static inline void pmuctl_bank_disable(struct pmuctl_bank *bank, u64 slots)
-{
-	pmuctl_bank_audit(bank, slots);
 	if (slots)
-		pmuctl_driver(bank->pmu)->disable(bank->pmu, slots);
+		pmuctl_driver(bank->pmu)->stop(bank->pmu, slots, bank->values);
 }
+
+void pmuctl_bank_inspect(struct pmuctl_bank *bank, u64 slots);
 
 void pmuctl_bank_blame(struct pmuctl_bank *bank, u64 slots);
 

@@ -1,78 +1,61 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "schedule/context.h"
+#include "sample/sampler.h"
+#include "schedule/bid.h"
 
-void pmuctl_bid_start(struct pmuctl_bid *bid, u64 slots, u64 now)
-{
-	struct pmuctl_context *context = bid->context;
-	struct pmuctl_bank *bank = context->bank;
-	struct pmuctl_counter *counter;
-
-	bid->running = true;
-	bid->updated_at = now;
-	bid->slots = slots;
-	context->slots |= slots;
-	bank->used |= slots;
-	bank->exclusive |= bid->group->exclusive;
-	pmuctl_for_each_counter_of(counter, bid)
-		pmuctl_counter_start(counter, bank);
-}
-
-/* A wrap may have gone unseen. */
-static noinline void spoil_narrow_counters(struct pmuctl_bid *bid)
+void pmuctl_bid_seat_at_home(struct pmuctl_bid *bid)
 {
 	struct pmuctl_counter *counter;
 
-	pmuctl_for_each_counter_of(counter, bid)
-		counter->nr_spoils += counter->mask != U64_MAX;
+	pmuctl_for_each_counter_of(counter, bid) {
+		if (!pmuctl_counter_runs_freely(counter))
+			pmuctl_counter_seat(counter, bid->bank, counter->event->home);
+	}
+	bid->has_moved = false;
 }
 
-static void update_time(struct pmuctl_bid *bid, u64 now)
-{
-	u32 wrap_ms = bid->context->bank->pmu->wrap_ms;
-	u64 elapsed = now - bid->updated_at;
-
-	if (unlikely(wrap_ms && elapsed > ms_to_ktime(wrap_ms)))
-		spoil_narrow_counters(bid);
-	bid->time_running += elapsed;
-	bid->updated_at = now;
-}
-
-void pmuctl_bid_update(struct pmuctl_bid *bid, u64 now)
+void pmuctl_bid_start_each(struct pmuctl_bid *bid)
 {
 	struct pmuctl_counter *counter;
 
+	bid->bank->exclusive |= bid->group->exclusive;
 	pmuctl_for_each_counter_of(counter, bid)
-		pmuctl_counter_update(counter);
-	update_time(bid, now);
+		pmuctl_counter_start(counter, bid->bank);
 }
 
-/* The registers were lost since its last update. Those of its software events were not. */
+void pmuctl_bid_update_each(struct pmuctl_bid *bid, u64 elapsed)
+{
+	const struct pmuctl_bank *bank = bid->bank;
+	bool may_have_wrapped = bank->pmu->wrap_ms && elapsed > ms_to_ktime(bank->pmu->wrap_ms);
+	struct pmuctl_counter *counter;
+
+	pmuctl_for_each_counter_of(counter, bid) {
+		if (pmuctl_counter_runs_freely(counter))
+			pmuctl_counter_update(counter);
+		else
+			pmuctl_counter_advance(counter, bank->values[counter->slot]);
+		if (unlikely(may_have_wrapped))
+			counter->nr_spoils += counter->mask != U64_MAX;
+	}
+}
+
+void pmuctl_bid_stop_samplers(struct pmuctl_bid *bid)
+{
+	struct pmuctl_counter *counter;
+
+	pmuctl_for_each_counter_of(counter, bid) {
+		if (counter->sampler)
+			pmuctl_sampler_stop(counter->sampler);
+	}
+}
+
 void pmuctl_bid_reload(struct pmuctl_bid *bid, u64 now)
 {
-	struct pmuctl_bank *bank = bid->context->bank;
 	struct pmuctl_counter *counter;
 
 	bid->time_running += now - bid->updated_at;
 	bid->updated_at = now;
 	pmuctl_for_each_counter_of(counter, bid) {
-		if (counter->event->pmu == bank->pmu)
-			pmuctl_counter_start(counter, bank);
+		if (counter->event->pmu == bid->bank->pmu)
+			pmuctl_counter_start(counter, bid->bank);
 	}
-}
-
-void pmuctl_bid_stop(struct pmuctl_bid *bid, u64 now)
-{
-	struct pmuctl_context *context = bid->context;
-	struct pmuctl_bank *bank = context->bank;
-	struct pmuctl_counter *counter;
-
-	pmuctl_for_each_counter_of(counter, bid)
-		pmuctl_counter_stop(counter);
-	update_time(bid, now);
-	pmuctl_bank_collect_spoils(bank, bid->slots);
-	bank->exclusive &= !bid->group->exclusive;
-	bank->used &= ~bid->slots;
-	context->slots &= ~bid->slots;
-	bid->slots = 0;
-	bid->running = false;
 }

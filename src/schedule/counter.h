@@ -14,6 +14,7 @@ struct pmuctl_counter {
 	u64 count;
 	u64 raw;			/* the register when count was right */
 	u64 mask;
+	u64 farthest;			/* the value that puts an overflow off the longest */
 	u32 nr_spoils;
 	u8 slot;
 };
@@ -30,17 +31,45 @@ static inline u64 pmuctl_counter_read_raw(const struct pmuctl_counter *counter)
 	return pmuctl_driver(event->pmu)->read(event->pmu, counter->slot, &event->encoding);
 }
 
-static inline void pmuctl_counter_update(struct pmuctl_counter *counter)
+static inline void pmuctl_counter_write(struct pmuctl_counter *counter, u64 raw)
 {
-	u64 raw = pmuctl_counter_read_raw(counter);
+	struct pmuctl_pmu *pmu = counter->event->pmu;
 
+	counter->raw = raw;
+	pmuctl_driver(pmu)->write(pmu, counter->slot, raw);
+}
+
+static inline void pmuctl_counter_advance(struct pmuctl_counter *counter, u64 raw)
+{
 	counter->count += pmuctl_wrap_delta(counter->raw, raw, counter->mask);
 	counter->raw = raw;
 }
 
-void pmuctl_counter_arm(struct pmuctl_counter *counter);
+static inline void pmuctl_counter_update(struct pmuctl_counter *counter)
+{
+	pmuctl_counter_advance(counter, pmuctl_counter_read_raw(counter));
+}
+
+/* For one that needs a slot, and does not run. */
+void pmuctl_counter_seat(struct pmuctl_counter *counter, const struct pmuctl_bank *bank,
+			 unsigned int slot);
+void pmuctl_counter_select(struct pmuctl_counter *counter, struct pmuctl_bank *bank);
+
+/* The slot's config must be valid. */
+static inline void pmuctl_counter_occupy(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
+{
+	const struct pmuctl_encoding *encoding = &counter->event->encoding;
+	struct pmuctl_slot *slot = &bank->slots[counter->slot];
+
+	slot->counter = counter;
+	if (unlikely(slot->config != encoding->config || slot->config1 != encoding->config1))
+		pmuctl_counter_select(counter, bank);
+}
+
+/* The caller has seated it, and starts its slot afterwards. */
 void pmuctl_counter_start(struct pmuctl_counter *counter, struct pmuctl_bank *bank);
-void pmuctl_counter_stop(struct pmuctl_counter *counter);
+/* Arranges the next interrupt. What was counted since the last update is lost. */
+void pmuctl_counter_arm(struct pmuctl_counter *counter);
 
 /* For a counter that has run on since its last update. */
 static inline void pmuctl_counter_rearm(struct pmuctl_counter *counter)

@@ -43,9 +43,10 @@ static u64 take_seats(struct pmuctl_bid *bid, const struct pmuctl_seat **seat)
 	pmuctl_for_each_counter_of(counter, bid) {
 		if (pmuctl_counter_runs_freely(counter))
 			continue;
-		counter->slot = (*seat)->slot;
+		pmuctl_counter_seat(counter, bid->bank, (*seat)->slot);
 		slots |= pmuctl_seat_slots((*seat)++);
 	}
+	bid->has_moved = true;
 	return slots;
 }
 
@@ -56,17 +57,20 @@ static void apply_lineup(struct pmuctl_bank *bank, u64 now)
 	u64 outgoing = find_outgoing(bank), incoming = 0;
 	struct pmuctl_bid *bid;
 
-	pmuctl_bank_disable(bank, outgoing);
-	pmuctl_for_each_bid(bid, bank, outgoing)
+	pmuctl_bank_stop(bank, outgoing);
+	pmuctl_for_each_bid(bid, bank, outgoing) {
+		bid->context->slots &= ~bid->slots;
 		pmuctl_bid_stop(bid, now);
+	}
 
 	for (u32 i = 0; i < lineup->nr_bids; i++) {
 		bid = lineup->bids[i];
 		/* The time that it took to find its counters is no wait. */
 		pmuctl_bid_start(bid, take_seats(bid, &seat), bid->context->entered_at ?: now);
+		bid->context->slots |= bid->slots;
 		incoming |= bid->slots;
 	}
-	pmuctl_bank_enable(bank, incoming);
+	pmuctl_bank_start(bank, incoming);
 }
 
 static u64 turn_length(struct pmuctl_bank *bank)

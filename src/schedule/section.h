@@ -28,41 +28,44 @@ void pmuctl_recheck_present(void);
 void pmuctl_schedule_settle(void);
 
 /* The barriers order a section against an NMI on the same CPU. */
-static inline void pmuctl_section_mark(bool entered)
+static inline void pmuctl_section_mark(struct pmuctl_section *section, bool entered)
 {
 	barrier();
-	__this_cpu_write(pmuctl_section.entered, entered);
+	WRITE_ONCE(section->entered, entered);
 	barrier();
 }
 
-static inline void pmuctl_section_enter(void)
+static inline struct pmuctl_section *pmuctl_section_enter(void)
 {
+	struct pmuctl_section *section = this_cpu_ptr(&pmuctl_section);
+
 	lockdep_assert_irqs_disabled();
-	pmuctl_section_mark(true);
-	if (unlikely(__this_cpu_read(pmuctl_section.on_condition)))
+	pmuctl_section_mark(section, true);
+	if (unlikely(section->on_condition))
 		pmuctl_recheck_present();
+	return section;
 }
 
-static inline void pmuctl_section_conclude(void)
+static inline void pmuctl_section_conclude(struct pmuctl_section *section)
 {
-	if (unlikely(__this_cpu_read(pmuctl_section.unsettled)))
+	if (unlikely(section->unsettled))
 		pmuctl_schedule_settle();
-	if (unlikely(__this_cpu_read(pmuctl_section.direct.first)))
+	if (unlikely(section->direct.first))
 		pmuctl_direct_publish();
-	pmuctl_section_mark(false);
+	pmuctl_section_mark(section, false);
 }
 
-static inline void pmuctl_section_leave(void)
+static inline void pmuctl_section_leave(struct pmuctl_section *section)
 {
-	pmuctl_section_conclude();
-	if (unlikely(!llist_empty(this_cpu_ptr(&pmuctl_section.deferred))))
+	pmuctl_section_conclude(section);
+	if (unlikely(!llist_empty(&section->deferred)))
 		pmuctl_overflow_catch_up();
 }
 
 /* guard(pmuctl_section)() is for callers that may have interrupts on. */
 DEFINE_LOCK_GUARD_0(pmuctl_section,
-		    ({ local_irq_save(_T->flags); pmuctl_section_enter(); }),
-		    ({ pmuctl_section_leave(); local_irq_restore(_T->flags); }),
-		    unsigned long flags)
+		    ({ local_irq_save(_T->flags); _T->section = pmuctl_section_enter(); }),
+		    ({ pmuctl_section_leave(_T->section); local_irq_restore(_T->flags); }),
+		    unsigned long flags; struct pmuctl_section *section)
 
 #endif

@@ -28,7 +28,7 @@ void pmuctl_account_charge(struct pmuctl_site *site)
 	swap(site->scratch, site->charged);
 }
 
-struct pmuctl_value pmuctl_account_value(const struct pmuctl_account *account, u32 index)
+static struct pmuctl_value value_of(const struct pmuctl_account *account, u32 index)
 {
 	const struct pmuctl_monitor *monitor = account->member.monitor;
 	const struct pmuctl_listed *listed = &monitor->request.events[index];
@@ -43,4 +43,11 @@ struct pmuctl_value pmuctl_account_value(const struct pmuctl_account *account, u
 								    (struct pmuctl_growth){};
 	} while (read_seqcount_retry(&account->sequence, sequence));
 	return pmuctl_value_from(monitor, index, &growth);
+}
+
+void pmuctl_account_values(const struct pmuctl_account *account, u32 first, u32 nr,
+			   struct pmuctl_value *values)
+{
+	for (u32 i = 0; i < nr; i++)
+		values[i] = value_of(account, first + i);
 }

@@ -32,6 +32,7 @@ static inline size_t pmuctl_account_size(u32 nr_events)
 /* In a section: gives the site's account all that was counted up to its last update. */
 void pmuctl_account_charge(struct pmuctl_site *site);
 /* From any CPU. */
-struct pmuctl_value pmuctl_account_value(const struct pmuctl_account *account, u32 index);
+void pmuctl_account_values(const struct pmuctl_account *account, u32 first, u32 nr,
+			   struct pmuctl_value *values);
 
 #endif

@@ -132,12 +132,8 @@ void pmuctl_cgroup_init(void)
 {
 	unsigned int cpu;
 
-	for_each_possible_cpu(cpu) {
-		struct pmuctl_cgroup_cpu *its = per_cpu_ptr(&pmuctl_cgroup_cpu, cpu);
-
-		INIT_LIST_HEAD(&its->roster.sites);
-		INIT_CSD(&its->call, follow_here, NULL);
-	}
+	for_each_possible_cpu(cpu)
+		INIT_CSD(&per_cpu(pmuctl_cgroup_cpu, cpu).call, follow_here, NULL);
 }
 
 /* The hooks are gone. Calls of theirs may be pending, and then still be running. */

@@ -20,6 +20,7 @@ struct pmuctl_direct {
 	struct pmuctl_direct_value *values;
 	struct pmuctl_grant *grant;
 	u32 nr_supported;
+	u32 fixed_states;			/* of the values that are never written */
 	/* The thread may be moved before it reads a counter, so every CPU must have that. */
 	u64 common_counters;
 };
@@ -49,6 +50,7 @@ static bool publish_counter(const struct pmuctl_site *site, const struct pmuctl_
 						 PMUCTL_DIRECT_NONE,
 		.state		= pmuctl_value_judge(site->monitor, index, &growth),
 	};
+	direct->page->states |= BIT(direct->values[index].state);
 	return !bid->running || direct->common_counters & BIT_ULL(counter->slot);
 }
 
@@ -64,6 +66,7 @@ static void publish(const struct pmuctl_site *site)
 
 	if (active)
 		time_enabled += now - site->updated_at;
+	direct->page->states = direct->fixed_states;
 	pmuctl_for_each_context_of(context, site) {
 		for (u32 i = 0; i < context->plan->nr_events; i++)
 			nr_readable += publish_counter(site, &context->counters[i], time_enabled,
@@ -178,7 +181,10 @@ static struct pmuctl_direct *create_direct(const struct pmuctl_monitor *monitor)
 	for (u32 i = 0; i < monitor->request.nr_events; i++) {
 		direct->values[i].counter = PMUCTL_DIRECT_NONE;
 		direct->values[i].state = PMUCTL_STATE_UNSUPPORTED;
-		direct->nr_supported += !!monitor->request.events[i].cpus;
+		if (monitor->request.events[i].cpus)
+			direct->nr_supported++;
+		else
+			direct->fixed_states = BIT(PMUCTL_STATE_UNSUPPORTED);
 	}
 	return direct;
 }

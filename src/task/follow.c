@@ -11,13 +11,12 @@
 
 DEFINE_PER_CPU(struct pmuctl_roster, pmuctl_task_roster);
 
-static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member)
+static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member, unsigned int cpu)
 {
 	struct pmuctl_monitor *monitor = member->monitor;
-	unsigned int cpu = smp_processor_id();
 	struct pmuctl_site *site = monitor->sites[cpu];
 
-	if (unlikely(!cpumask_test_cpu(cpu, monitor->request.cpus))) {
+	if (unlikely(!site || !site->has_arrived) && !cpumask_test_cpu(cpu, monitor->request.cpus)) {
 		/* This CPU was plugged in after the sites were made. */
 		if (monitor->request.all_cpus)
 			pmuctl_monitor_mark_incomplete(monitor);
@@ -35,38 +34,29 @@ static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member)
 	pmuctl_roster_want(here, site);
 }
 
-static bool hand_over(struct pmuctl_roster *here, struct pmuctl_member *member)
+/* In one section, or a group that is about to leave could evict one that has come. */
+__flatten bool pmuctl_follow_hand_over(struct task_struct *next, struct pmuctl_member *member)
 {
+	struct pmuctl_roster *here = this_cpu_ptr(&pmuctl_task_roster);
+	struct pmuctl_section *section = pmuctl_section_enter();
 	unsigned int cpu = smp_processor_id();
 	bool migrated = false;
 
-	__this_cpu_write(pmuctl_section.on_condition, false);
+	if (pmuctl_cgroup_differs(next))
+		pmuctl_cgroup_hand_over(next);
+
+	section->on_condition = false;
 	pmuctl_roster_begin(here);
 	for (; member; member = pmuctl_member_next(member)) {
-		migrated |= member->last_cpu != cpu && member->last_cpu < nr_cpu_ids;
-		member->last_cpu = cpu;
-		if (!pmuctl_member_awaits_exec(member))
-			want_site(here, member);
+		if (unlikely(member->last_cpu != cpu)) {
+			migrated |= member->last_cpu < nr_cpu_ids;
+			member->last_cpu = cpu;
+		}
+		if (likely(!pmuctl_member_awaits_exec(member)))
+			want_site(here, member, cpu);
 	}
 	pmuctl_roster_apply(here);
-	return migrated;
-}
-
-bool pmuctl_follow_switch(struct task_struct *next)
-{
-	struct pmuctl_member *member = pmuctl_member_first(next);
-	struct pmuctl_roster *here = this_cpu_ptr(&pmuctl_task_roster);
-	bool new_cgroup = pmuctl_cgroup_differs(next), migrated;
-
-	if (!member && list_empty(&here->sites) && !new_cgroup)
-		return false;
-
-	/* In one section, or a group that is about to leave could evict one that has come. */
-	pmuctl_section_enter();
-	if (new_cgroup)
-		pmuctl_cgroup_hand_over(next);
-	migrated = hand_over(here, member);
-	pmuctl_section_leave();
+	pmuctl_section_leave(section);
 	return migrated;
 }
 
@@ -181,12 +171,4 @@ void pmuctl_follow_exit(void)
 	pmuctl_for_each_member(member, current)
 		pmuctl_member_remove(member);
 	pmuctl_follow_current();
-}
-
-void pmuctl_follow_init(void)
-{
-	unsigned int cpu;
-
-	for_each_possible_cpu(cpu)
-		INIT_LIST_HEAD(&per_cpu(pmuctl_task_roster, cpu).sites);
 }

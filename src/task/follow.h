@@ -3,10 +3,23 @@
 #ifndef PMUCTL_FOLLOW_H
 #define PMUCTL_FOLLOW_H
 
-#include <linux/sched.h>
+#include "task/cgroup.h"
+#include "task/member.h"
+
+/* member is next's first, or NULL. */
+bool pmuctl_follow_hand_over(struct task_struct *next, struct pmuctl_member *member);
 
 /* Interrupts are off. Returns true if next is followed and has migrated. */
-bool pmuctl_follow_switch(struct task_struct *next);
+static inline bool pmuctl_follow_switch(struct task_struct *next)
+{
+	struct pmuctl_member *member = pmuctl_member_first(next);
+
+	if (!member && !__this_cpu_read(pmuctl_task_roster.sites.first) &&
+	    !pmuctl_cgroup_differs(next))
+		return false;
+	return pmuctl_follow_hand_over(next, member);
+}
+
 /* The running task's members have changed. */
 void pmuctl_follow_current(void);
 /* Its cgroup may have, or what is wanted of that on this CPU. */
@@ -19,7 +32,5 @@ void pmuctl_follow_exec_end(void);
 void pmuctl_follow_exit(void);
 /* This runs in any task. */
 void pmuctl_follow_rename(struct task_struct *task, const char *name);
-
-void pmuctl_follow_init(void);
 
 #endif

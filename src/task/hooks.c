@@ -20,8 +20,10 @@
 static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 		      struct task_struct *next, unsigned int prev_state)
 {
-	pmuctl_tally_begin_switch(prev, next);
-	pmuctl_tally_end_switch(pmuctl_follow_switch(next));
+	struct pmuctl_tally *tally = this_cpu_ptr(&pmuctl_tally);
+
+	pmuctl_tally_begin_switch(tally, prev, next);
+	pmuctl_tally_end_switch(tally, pmuctl_follow_switch(next));
 }
 
 static void on_migrate(void *unused, struct task_struct *task, int destination)
@@ -199,7 +201,6 @@ struct tracepoint *pmuctl_hooks_find_tracepoint(const char *name)
 int pmuctl_hooks_init(void)
 {
 	check_prototypes();
-	pmuctl_follow_init();
 	pmuctl_recheck_init();
 	pmuctl_cgroup_init();
 	for (unsigned int id = 0; id < PMUCTL_NR_HOOKS; id++) {

@@ -26,8 +26,8 @@ bool pmuctl_recheck_condition(struct pmuctl_member *member)
 /* Every count is taken, and every record written, in a section. This runs at its start. */
 void pmuctl_recheck_present(void)
 {
-	struct pmuctl_site *site = list_first_entry_or_null(this_cpu_ptr(&pmuctl_task_roster.sites),
-							    struct pmuctl_site, followed);
+	struct pmuctl_site *site = hlist_entry_safe(__this_cpu_read(pmuctl_task_roster.sites.first),
+						    struct pmuctl_site, followed);
 	struct pmuctl_member *member;
 
 	if (!site)

@@ -10,7 +10,7 @@
 #include "count/site.h"
 
 struct pmuctl_roster {
-	struct list_head sites;
+	struct hlist_head sites;
 	u64 stamp;
 };
 
@@ -24,20 +24,28 @@ static inline void pmuctl_roster_begin(struct pmuctl_roster *roster)
 static inline void pmuctl_roster_want(struct pmuctl_roster *roster, struct pmuctl_site *site)
 {
 	site->stamp = roster->stamp;
-	if (list_empty(&site->followed) && READ_ONCE(site->has_work))
-		list_add_tail(&site->followed, &roster->sites);
+	if (hlist_unhashed(&site->followed) && READ_ONCE(site->has_work))
+		hlist_add_head(&site->followed, &roster->sites);
 }
 
-/* Since newcomers are last in the list, those who depart have freed their counters by then. */
+/* Those who depart free their counters first. The newcomers are at the head of the list. */
 static inline void pmuctl_roster_apply(struct pmuctl_roster *roster)
 {
-	struct pmuctl_site *site, *next;
+	struct hlist_node *next;
+	struct pmuctl_site *site;
+	u64 now = 0;
 
-	list_for_each_entry_safe(site, next, &roster->sites, followed) {
-		if (site->stamp != roster->stamp)
-			pmuctl_site_depart(site);
-		else if (!site->present)
-			pmuctl_site_arrive(site);
+	hlist_for_each_entry_safe(site, next, &roster->sites, followed) {
+		if (site->stamp == roster->stamp && site->present)
+			continue;
+		now = now ?: local_clock();
+		if (site->present)
+			pmuctl_site_depart(site, now);
+	}
+	hlist_for_each_entry_safe(site, next, &roster->sites, followed) {
+		if (site->present)
+			break;
+		pmuctl_site_arrive(site, now);
 	}
 }
 

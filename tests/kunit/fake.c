@@ -38,10 +38,10 @@ static struct fake_registers *touch(struct pmuctl_pmu *pmu, enum fake_op op, u64
 {
 	struct fake *fake = fake_of(pmu);
 	struct fake_registers *registers = registers_here(fake);
-	bool needs_disabled = op == SELECT || op == ENABLE;
+	u64 must_run = op == SELECT || op == START ? 0 : counters;
 
 	if (!irqs_disabled() || counters & ~pmu->general ||
-	    (needs_disabled && counters & registers->enabled))
+	    (counters & registers->enabled) != must_run)
 		fake->broke_rules = true;
 	record(fake, op, smp_processor_id(), op == SELECT ? 0 : tags_on(registers, counters));
 	return registers;
@@ -95,15 +95,24 @@ static u64 read(struct pmuctl_pmu *pmu, unsigned int counter,
 	return (u32)touch(pmu, READ_VALUE, BIT(counter))->values[counter];
 }
 
-static void enable(struct pmuctl_pmu *pmu, u64 counters)
+static void start(struct pmuctl_pmu *pmu, u64 counters, const u64 *values)
 {
-	mdelay(fake_of(pmu)->enable_ms);
-	touch(pmu, ENABLE, counters)->enabled |= counters;
+	struct fake_registers *registers;
+
+	mdelay(fake_of(pmu)->start_ms);
+	registers = touch(pmu, START, counters);
+	registers->enabled |= counters;
+	for (int i = 0; i < FAKE_COUNTERS; i++)
+		registers->values[i] = counters & BIT(i) ? values[i] : registers->values[i];
 }
 
-static void disable(struct pmuctl_pmu *pmu, u64 counters)
+static void stop(struct pmuctl_pmu *pmu, u64 counters, u64 *values)
 {
-	touch(pmu, DISABLE, counters)->enabled &= ~counters;
+	struct fake_registers *registers = touch(pmu, STOP, counters);
+
+	registers->enabled &= ~counters;
+	for (int i = 0; i < FAKE_COUNTERS; i++)
+		values[i] = counters & BIT(i) ? (u32)registers->values[i] : values[i];
 }
 
 static const struct pmuctl_pmu_ops fake_ops = {
@@ -113,8 +122,8 @@ static const struct pmuctl_pmu_ops fake_ops = {
 	.select		= select,
 	.write		= write,
 	.read		= read,
-	.enable		= enable,
-	.disable	= disable,
+	.start		= start,
+	.stop		= stop,
 };
 
 static void destroy(void *data)

@@ -11,7 +11,7 @@
 #define FAKE_CPUS	16
 #define FAKE_LOG_SIZE	4096
 
-enum fake_op { CLAIM_CPU, RELEASE_CPU, SELECT, WRITE_VALUE, READ_VALUE, ENABLE, DISABLE };
+enum fake_op { CLAIM_CPU, RELEASE_CPU, SELECT, WRITE_VALUE, READ_VALUE, START, STOP };
 
 struct fake_call {
 	enum fake_op op;
@@ -30,7 +30,7 @@ struct fake {
 	struct fake_registers domains[FAKE_CPUS];
 	atomic_t nr_calls;
 	struct fake_call log[FAKE_LOG_SIZE];
-	unsigned int enable_ms;		/* the time that this call takes */
+	unsigned int start_ms;		/* the time that this call takes */
 	bool broke_rules;		/* the core did, which fails the test */
 };
 

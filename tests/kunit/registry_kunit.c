@@ -24,14 +24,22 @@ static void write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
 {
 }
 
-static void toggle(struct pmuctl_pmu *pmu, u64 counters)
+static void start(struct pmuctl_pmu *pmu, u64 counters, const u64 *values)
+{
+}
+
+static void stop(struct pmuctl_pmu *pmu, u64 counters, u64 *values)
 {
 }
 
 static const struct pmuctl_pmu_ops only_reads = { .encode = encode, .read = read };
+static const struct pmuctl_pmu_ops never_writes = {
+	.encode = encode, .read = read, .select = select, .start = start, .stop = stop,
+};
+
 static const struct pmuctl_pmu_ops whole = {
 	.encode = encode, .read = read, .select = select, .write = write,
-	.enable = toggle, .disable = toggle,
+	.start = start, .stop = stop,
 };
 
 static struct pmuctl_pmu valid(const char *name)
@@ -91,6 +99,7 @@ static void a_description_must_be_whole(struct kunit *test)
 	EXPECT_REFUSED(flags |= BIT(20), EINVAL);
 	EXPECT_REFUSED(ops = NULL, EINVAL);
 	EXPECT_REFUSED(ops = &only_reads, EINVAL);
+	EXPECT_REFUSED(ops = &never_writes, EINVAL);
 	EXPECT_REFUSED(cpus = cpu_none_mask, EINVAL);
 	EXPECT_REFUSED(scope = PMUCTL_SCOPE_SYSTEM + 1, EINVAL);
 	EXPECT_REFUSED(general_width = 65, EINVAL);

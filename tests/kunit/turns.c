@@ -21,7 +21,7 @@ static int nr_stops(const struct fake *fake, int tag)
 	int nr = 0;
 
 	fake_for_each_call(call, fake)
-		nr += call->op == DISABLE && call->tags & BIT(tag);
+		nr += call->op == STOP && call->tags & BIT(tag);
 	return nr;
 }
 
@@ -78,8 +78,8 @@ static void large_and_exclusive_groups_get_their_turns(struct kunit *test)
 		RIG_AWAIT(nr_stops(fake, tag) >= 3);
 
 	fake_for_each_call(call, fake) {
-		running |= call->op == ENABLE ? call->tags : 0;
-		running &= call->op == DISABLE ? ~call->tags : U64_MAX;
+		running |= call->op == START ? call->tags : 0;
+		running &= call->op == STOP ? ~call->tags : U64_MAX;
 		KUNIT_ASSERT_TRUE(test, running == BIT(4) || !(running & BIT(4)));
 		KUNIT_ASSERT_EQ(test, !(running & BIT(1)), !(running & BIT(2)));
 	}
@@ -90,11 +90,11 @@ static void slow_rotations_take_an_eighth_of_the_time(struct kunit *test)
 	struct fake *fake = fake_create(test, "fake", 1, PMUCTL_SCOPE_CPU, 0);
 	u64 began;
 
-	fake->enable_ms = 2;
+	fake->start_ms = 2;
 	WATCH_IN_TURNS(EVENT(0), EVENT(1));
 	began = local_clock();
 	fake_forget(fake);
-	RIG_AWAIT(fake_nr_of(fake, ENABLE) > 20);
+	RIG_AWAIT(fake_nr_of(fake, START) > 20);
 	/* With no rest it would be 3 ms each. The margin is for the calibration of mdelay(). */
 	KUNIT_EXPECT_GE(test, local_clock() - began, 20 * 14 * NSEC_PER_MSEC);
 }

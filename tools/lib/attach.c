@@ -25,7 +25,7 @@ static int attach(struct pmuctl_monitor *monitor, const struct pmuctl_task *task
 static int attach_together(struct pmuctl_monitor *monitor, const pid_t *pids,
 			   uint32_t nr, uint32_t flags, struct pmuctl_refusal *refusal)
 {
-	struct pmuctl_task *tasks = calloc(nr ? nr : 1, sizeof(*tasks));
+	struct pmuctl_task one = {}, *tasks = nr > 1 ? calloc(nr, sizeof(*tasks)) : &one;
 	int err;
 
 	if (!tasks)
@@ -33,7 +33,8 @@ static int attach_together(struct pmuctl_monitor *monitor, const pid_t *pids,
 	for (uint32_t i = 0; i < nr; i++)
 		tasks[i] = (struct pmuctl_task){ .pid = pids[i], .flags = flags };
 	err = attach(monitor, tasks, nr, refusal);
-	free(tasks);
+	if (tasks != &one)
+		free(tasks);
 	return err;
 }
 

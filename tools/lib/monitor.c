@@ -12,10 +12,10 @@ static int make_sets(struct pmuctl_monitor *monitor, uint32_t nr_cpus)
 {
 	monitor->nr_cpus = nr_cpus;
 	monitor->set_size = CPU_ALLOC_SIZE(nr_cpus);
-	monitor->cpus = malloc(monitor->set_size);
-	monitor->isolated = calloc(1, monitor->set_size);
-	if (!monitor->cpus || !monitor->isolated)
+	monitor->cpus = calloc(2, monitor->set_size);
+	if (!monitor->cpus)
 		return -ENOMEM;
+	monitor->isolated = (void *)((char *)monitor->cpus + monitor->set_size);
 	memset(monitor->cpus, 0xff, monitor->set_size);
 	return 0;
 }
@@ -56,7 +56,6 @@ void pmuctl_close(struct pmuctl_monitor *monitor)
 	pmuctl_self_unmap(monitor);
 	if (monitor->fd >= 0)
 		close(monitor->fd);
-	free(monitor->isolated);
 	free(monitor->cpus);
 	free(monitor);
 }

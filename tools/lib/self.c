@@ -99,10 +99,10 @@ static const struct pmuctl_direct_value *first_value(const struct pmuctl_direct_
 	return (const void *)((const char *)page + page->values_offset);
 }
 
-static const struct pmuctl_direct_value *next_value(const struct pmuctl_direct_page *page,
-						    const struct pmuctl_direct_value *value)
+static const struct pmuctl_direct_value *next_value(const struct pmuctl_direct_value *value,
+						    size_t size)
 {
-	return (const void *)((const char *)value + page->value_size);
+	return (const void *)((const char *)value + size);
 }
 
 /*
@@ -113,32 +113,33 @@ static inline bool read_count(const struct pmuctl_direct_page *page, uint32_t se
 			      const struct pmuctl_direct_value *value, uint64_t *count)
 {
 	uint32_t counter = __atomic_load_n(&value->counter, __ATOMIC_RELAXED);
+	uint64_t growth = 0;
 
 	if (sequence_of(page) != sequence)
 		return false;
-	*count = value->count;
 	if (counter != PMUCTL_DIRECT_NONE)
-		*count += (read_counter(counter) - value->raw) & value->mask;
+		growth = (read_counter(counter) - value->raw) & value->mask;
+	*count = value->count + growth;
 	return true;
 }
 
 /* Returns a bit for each state among them, or 0 if the page is of no use just now. */
 static uint32_t read_counts_directly(const struct pmuctl_direct_page *page, uint64_t *counts,
-				     uint32_t nr)
+				     const uint64_t *end)
 {
+	size_t size = page->value_size;
 	uint32_t sequence, states;
 
 	do {
 		const struct pmuctl_direct_value *value = first_value(page);
+		uint64_t *count = counts;
 
 		sequence = sequence_of(page);
 		if (!(page->flags & PMUCTL_DIRECT_USABLE))
 			return 0;
-		states = 0;
-		for (uint32_t i = 0; i < nr && read_count(page, sequence, value, &counts[i]); i++) {
-			states |= 1U << value->state % 32;
-			value = next_value(page, value);
-		}
+		states = page->states;
+		while (read_count(page, sequence, value, count) && ++count != end)
+			value = next_value(value, size);
 	} while (sequence_of(page) != sequence);
 	return states;
 }
@@ -182,7 +183,7 @@ int pmuctl_read_counts(struct pmuctl_monitor *monitor, uint64_t *counts, uint32_
 	if (nr < monitor->nr_events)
 		return -ENOSPC;
 	if (self)
-		states = read_counts_directly(self->page, counts, monitor->nr_events);
+		states = read_counts_directly(self->page, counts, counts + monitor->nr_events);
 	if (states == 1U << PMUCTL_STATE_EXACT)
 		return PMUCTL_STATE_EXACT;
 	return states ? find_worst(states) : read_counts_by_ioctl(monitor, counts);
@@ -225,7 +226,7 @@ static bool read_values_directly(const struct pmuctl_self *self, struct pmuctl_v
 							     self->times_running[i]);
 
 			pmuctl_value_put(values, i, size, &value);
-			direct = next_value(page, direct);
+			direct = next_value(direct, page->value_size);
 		}
 	} while (sequence_of(page) != sequence);
 	return true;

@@ -37,11 +37,11 @@ struct pmuv3_method {
 #define PMUV3_COMMON_OPS				\
 	.encode		= pmuctl_class_encode,		\
 	.select		= pmuctl_pmuv3_select,		\
-	.write		= pmuctl_pmuv3_write,		\
+	.start		= pmuctl_pmuv3_start,		\
+	.stop		= pmuctl_pmuv3_stop,		\
 	.read		= pmuctl_pmuv3_read,		\
-	.enable		= pmuctl_pmuv3_enable,		\
-	.disable	= pmuctl_pmuv3_disable,		\
-	.audit		= pmuctl_pmuv3_audit,		\
+	.write		= pmuctl_pmuv3_write,		\
+	.inspect	= pmuctl_pmuv3_inspect,		\
 	.reset		= pmuctl_pmuv3_reset
 
 static inline struct pmuv3_class *pmuv3_class_of(const struct pmuctl_pmu *pmu)

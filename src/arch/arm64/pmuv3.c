@@ -15,8 +15,24 @@
 /* No core is known to do more: ten operations a cycle, at 4 GHz. */
 #define MAX_EVENTS_PER_MS	40000000
 
-/* What the types should be. */
-static DEFINE_PER_CPU(u32 [PMUV3_CYCLE_COUNTER + 1], selected_types);
+#define EVENT_COUNTERS		GENMASK_ULL(PMUV3_CYCLE_COUNTER - 1, 0)
+
+/* A register's number is a part of the instruction. Unrolled, the loop needs no jump table. */
+#define for_each_event_counter(counter, set)						\
+	_Pragma("GCC unroll 31")							\
+	for (unsigned int counter = 0; counter < PMUV3_CYCLE_COUNTER; counter++)	\
+		if (counter % 2 == 0 && !(((set) & EVENT_COUNTERS) >> counter))		\
+			break;								\
+		else if ((set) & BIT_ULL(counter))
+
+/* What a type should be, in the bits that are sure to read back. */
+struct selection {
+	u32 type;
+	u32 sure;
+};
+
+static DEFINE_PER_CPU(struct selection [PMUV3_CYCLE_COUNTER + 1], selections);
+static DEFINE_PER_CPU(unsigned int, nr_untimed);
 
 static enum pmuv3_el2 probe_el2(void)
 {
@@ -69,8 +85,15 @@ static void write_type(unsigned int counter, u64 type)
 void pmuctl_pmuv3_select(struct pmuctl_pmu *pmu, unsigned int counter,
 			 const struct pmuctl_encoding *encoding)
 {
+	struct selection selection = {
+		encoding->config, ARMV8_PMU_EXCLUDE_EL0 | ARMV8_PMU_EXCLUDE_EL1
+	};
+
+	/* A common event's number is sure; the cycle counter's type has none. */
+	if (counter != PMUV3_CYCLE_COUNTER && (selection.type & ARMV8_PMU_EVTYPE_EVENT) < 0x40)
+		selection.sure |= ARMV8_PMU_EVTYPE_EVENT;
+	*this_cpu_ptr(&selections[counter]) = selection;
 	write_type(counter, encoding->config);
-	__this_cpu_write(selected_types[counter], encoding->config);
 }
 
 void pmuctl_pmuv3_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
@@ -87,14 +110,14 @@ u64 pmuctl_pmuv3_read(struct pmuctl_pmu *pmu, unsigned int counter,
 	return counter == PMUV3_CYCLE_COUNTER ? read_pmccntr() : read_pmevcntrn(counter);
 }
 
-void pmuctl_pmuv3_enable(struct pmuctl_pmu *pmu, u64 counters)
+static void enable(u64 counters)
 {
 	/* The types and values must have taken effect before they count. */
 	isb();
 	write_pmcntenset(counters);
 }
 
-void pmuctl_pmuv3_disable(struct pmuctl_pmu *pmu, u64 counters)
+static void disable(u64 counters)
 {
 	write_pmcntenclr(counters);
 	/* They must have stopped before they are read, or their flags cleared. */
@@ -108,37 +131,66 @@ static void write_control(const struct pmuctl_pmu *pmu, bool enabled)
 		   (enabled ? ARMV8_PMU_PMCR_E : 0));
 }
 
-/* A common event's number is sure to read back; the cycle counter's type has none. */
-static bool is_as_selected(unsigned int counter)
+__flatten void pmuctl_pmuv3_start(struct pmuctl_pmu *pmu, u64 counters, const u64 *values)
 {
-	u32 type = __this_cpu_read(selected_types[counter]);
-	u32 sure = ARMV8_PMU_EXCLUDE_EL0 | ARMV8_PMU_EXCLUDE_EL1;
-
-	if (counter != PMUV3_CYCLE_COUNTER && (type & ARMV8_PMU_EVTYPE_EVENT) < 0x40)
-		sure |= ARMV8_PMU_EVTYPE_EVENT;
-	return !((read_type(counter) ^ type) & sure);
+	for_each_event_counter(counter, counters)
+		write_pmevcntrn(counter, values[counter]);
+	if (counters & BIT_ULL(PMUV3_CYCLE_COUNTER))
+		write_pmccntr(values[PMUV3_CYCLE_COUNTER]);
+	enable(counters);
 }
 
-void pmuctl_pmuv3_audit(struct pmuctl_pmu *pmu, u64 counters)
+/* Returns the bit of a counter that is not as it was selected. */
+static __always_inline u64 collect(unsigned int counter, const struct selection *selected,
+				   u64 *values)
 {
-	u64 disturbed = counters & ~read_sysreg(pmcntenset_el0);
+	values[counter] = pmuctl_pmuv3_read(NULL, counter, NULL);
+	if (unlikely((read_type(counter) ^ selected[counter].type) & selected[counter].sure))
+		return BIT_ULL(counter);
+	return 0;
+}
 
-	for (u64 left = counters; left; left &= left - 1) {
-		if (unlikely(!is_as_selected(__ffs64(left))))
-			disturbed |= left & -left;
-	}
-	if (unlikely(!(read_pmcr() & ARMV8_PMU_PMCR_E))) {
-		/* Nobody else's audit will see this, once it is put right. */
+static noinline void report_disturbance(struct pmuctl_pmu *pmu, u64 counters, u64 disturbed)
+{
+	if (!(read_pmcr() & ARMV8_PMU_PMCR_E)) {
+		/* Nobody else's check will see this, once it is put right. */
 		disturbed = counters | read_sysreg(pmcntenset_el0);
 		write_control(pmu, true);
 	}
-	if (unlikely(disturbed))
-		pmuctl_pmu_spoil(pmu, disturbed);
+	pmuctl_pmu_spoil(pmu, disturbed);
+}
+
+static noinline __flatten void collect_all(struct pmuctl_pmu *pmu, u64 counters, u64 *values,
+					   u64 enabled)
+{
+	const struct selection *selected = *this_cpu_ptr(&selections);
+	u64 disturbed = counters & ~enabled;
+
+	for_each_event_counter(counter, counters)
+		disturbed |= collect(counter, selected, values);
+	if (counters & BIT_ULL(PMUV3_CYCLE_COUNTER))
+		disturbed |= collect(PMUV3_CYCLE_COUNTER, selected, values);
+	if (unlikely(disturbed || !(read_pmcr() & ARMV8_PMU_PMCR_E)))
+		report_disturbance(pmu, counters, disturbed);
+}
+
+void pmuctl_pmuv3_stop(struct pmuctl_pmu *pmu, u64 counters, u64 *values)
+{
+	u64 enabled = read_sysreg(pmcntenset_el0);
+
+	disable(counters);
+	collect_all(pmu, counters, values, enabled);
+}
+
+void pmuctl_pmuv3_inspect(struct pmuctl_pmu *pmu, u64 counters, u64 *values)
+{
+	collect_all(pmu, counters, values, read_sysreg(pmcntenset_el0));
 }
 
 irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 {
-	u64 began = local_clock();
+	unsigned int *untimed = this_cpu_ptr(&nr_untimed);
+	u64 began = *untimed ? 0 : local_clock();
 	u64 overflowed = read_pmovsclr() & ARMV8_PMU_OVERFLOWED_MASK;
 
 	if (!overflowed) {
@@ -154,7 +206,7 @@ irqreturn_t pmuctl_pmuv3_interrupt(struct pmuctl_pmu *pmu)
 	/* Their new values must have taken effect before they go on. */
 	isb();
 	write_control(pmu, true);
-	pmuctl_report_interrupt(local_clock() - began);
+	*untimed = *untimed ? *untimed - 1 : pmuctl_report_interrupt(local_clock() - began);
 	return IRQ_HANDLED;
 }
 
@@ -164,7 +216,7 @@ static void silence(struct pmuctl_pmu *pmu)
 	u64 counters = U32_MAX | (pmuv3_has_icntr() ? BIT_ULL(ARMV8_PMU_INSTR_IDX) : 0);
 
 	write_pmintenclr(counters);
-	pmuctl_pmuv3_disable(pmu, counters);
+	disable(counters);
 }
 
 /* It assumes nothing of the registers, so it also serves after a power-down. */
@@ -206,5 +258,5 @@ void pmuctl_pmuv3_restore(struct pmuctl_pmu *pmu, const struct pmuv3_registers *
 		pmuctl_pmuv3_write(pmu, counter, saved->values[counter]);
 	}
 	write_pmintenset(saved->interrupts);
-	pmuctl_pmuv3_enable(pmu, saved->enabled);
+	enable(saved->enabled);
 }

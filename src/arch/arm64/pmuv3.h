@@ -31,9 +31,9 @@ void pmuctl_pmuv3_select(struct pmuctl_pmu *pmu, unsigned int counter,
 void pmuctl_pmuv3_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value);
 u64 pmuctl_pmuv3_read(struct pmuctl_pmu *pmu, unsigned int counter,
 		      const struct pmuctl_encoding *encoding);
-void pmuctl_pmuv3_enable(struct pmuctl_pmu *pmu, u64 counters);
-void pmuctl_pmuv3_disable(struct pmuctl_pmu *pmu, u64 counters);
-void pmuctl_pmuv3_audit(struct pmuctl_pmu *pmu, u64 counters);
+void pmuctl_pmuv3_start(struct pmuctl_pmu *pmu, u64 counters, const u64 *values);
+void pmuctl_pmuv3_stop(struct pmuctl_pmu *pmu, u64 counters, u64 *values);
+void pmuctl_pmuv3_inspect(struct pmuctl_pmu *pmu, u64 counters, u64 *values);
 void pmuctl_pmuv3_reset(struct pmuctl_pmu *pmu);
 
 #endif

@@ -37,11 +37,11 @@ static const struct pmuctl_pmu_ops core_ops = {
 	.claim_cpu	= pmuctl_x86_claim_cpu,
 	.release_cpu	= pmuctl_x86_release_cpu,
 	.select		= pmuctl_x86_select,
-	.write		= pmuctl_x86_write,
+	.start		= pmuctl_x86_start,
+	.stop		= pmuctl_x86_stop,
 	.read		= pmuctl_x86_read,
-	.enable		= pmuctl_x86_enable,
-	.disable	= pmuctl_x86_disable,
-	.audit		= pmuctl_x86_audit,
+	.write		= pmuctl_x86_write,
+	.inspect	= pmuctl_x86_inspect,
 	.reset		= pmuctl_x86_reset,
 };
 
@@ -87,6 +87,7 @@ static void describe(struct x86_class *class, const struct x86_model *model)
 		.fixed_width	= model->fixed_width,
 	};
 	pmuctl_x86_add_names(model, &class->names, &class->pmu);
+	pmuctl_x86_wire(class);
 }
 
 /* It is no error that a CPU cannot be served, but it is one that we cannot find out. */

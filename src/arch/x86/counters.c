@@ -7,6 +7,8 @@
  * The core writes every counter with its top bit set, so a clear one means that
  * it has overflowed. An NMI can come between any two instructions here; bit
  * operations on the sets that it changes are single instructions.
+ *
+ * The accesses are native ones: this driver does not run under paravirtualization.
  */
 #include <linux/bitops.h>
 #include <linux/percpu.h>
@@ -27,7 +29,6 @@ struct counters {
 	u64 enabled;
 	u64 extensions;			/* the second counters of pairs */
 	unsigned long armed;		/* written, and their overflow not yet seen */
-	unsigned long distant;		/* written hours away from an overflow */
 	bool frozen;			/* by our NMI handler */
 
 	/* What the registers should hold */
@@ -35,17 +36,28 @@ struct counters {
 	u64 offcore[2];			/* 0 if the counter does not use it */
 	u64 selects[X86_FIRST_FIXED];
 
+	u64 written[X86_NR_COUNTERS];
 	u64 before_freeze[X86_FIRST_FIXED];
 };
 
 static DEFINE_PER_CPU(struct counters, counters);
 
-static u64 read_msr(u32 msr)
+void pmuctl_x86_wire(struct x86_class *class)
 {
-	u64 value;
+	const struct x86_model *model = &class->model;
+	unsigned int counter;
 
-	rdmsrq(msr, value);
-	return value;
+	x86_for_each_counter(counter, model->counters) {
+		bool is_fixed = counter >= X86_FIRST_FIXED;
+
+		class->wirings[counter] = (struct x86_wiring){
+			.select_msr	= is_fixed ? 0 : x86_select_msr(model->layout, counter),
+			.counter_msr	= x86_counter_msr(model->layout, counter),
+			.rdpmc_index	= is_fixed ? (counter - X86_FIRST_FIXED) | RDPMC_FIXED :
+						     counter,
+			.top_shift	= (is_fixed ? model->fixed_width : model->general_width) - 1,
+		};
+	}
 }
 
 /* Some of its bits are a user's. If a hypervisor refuses those, the audit finds out. */
@@ -55,13 +67,13 @@ static void write_select(const struct x86_layout *layout, unsigned int counter, 
 }
 
 /* A hypervisor may lack rdpmc. Then it reads as zero, and the PMU's trial fails. */
-static u64 read_counter(unsigned int counter)
+static u64 read_counter(const struct x86_wiring *wiring)
 {
-	u32 index = counter < X86_FIRST_FIXED ? counter : (counter - X86_FIRST_FIXED) | RDPMC_FIXED;
-	u32 low = 0, high = 0;
+	unsigned long low = 0, high = 0;
 
-	asm volatile("1: rdpmc\n2:\n" _ASM_EXTABLE(1b, 2b) : "+a" (low), "+d" (high) : "c" (index));
-	return (u64)high << 32 | low;
+	asm volatile("1: rdpmc\n2:\n" _ASM_EXTABLE(1b, 2b)
+		     : "+a" (low), "+d" (high) : "c" (wiring->rdpmc_index));
+	return high << 32 | low;
 }
 
 static bool is_virtual(void)
@@ -69,47 +81,72 @@ static bool is_virtual(void)
 	return boot_cpu_has(X86_FEATURE_HYPERVISOR);
 }
 
-static u64 top_bit(const struct x86_model *model, unsigned int counter)
+static bool is_past_zero(const struct x86_wiring *wiring, u64 value)
 {
-	return BIT_ULL((counter < X86_FIRST_FIXED ? model->general_width : model->fixed_width) - 1);
+	return !(value & BIT_ULL(wiring->top_shift));
 }
 
-static bool is_as_programmed(const struct counters *here, unsigned int counter, u64 fixed_control)
+/* It was written hours away from an overflow. */
+static bool is_distant(const struct counters *here, unsigned int counter)
 {
-	if (counter >= X86_FIRST_FIXED)
-		return !((fixed_control ^ here->fixed_control) & x86_fixed_field(counter, 0xf));
-	if (counter < ARRAY_SIZE(here->offcore) && here->offcore[counter] &&
-	    read_msr(MSR_OFFCORE_RSP_0 + counter) != here->offcore[counter])
-		return false;
-	return read_msr(x86_select_msr(here->class->model.layout, counter)) ==
-	       here->selects[counter];
+	return !(here->written[counter] & BIT_ULL(here->class->wirings[counter].top_shift - 1));
+}
+
+static noinline void spoil(struct counters *here, u64 set)
+{
+	pmuctl_pmu_spoil(&here->class->pmu, set);
+}
+
+static noinline void audit_offcore(struct counters *here, u64 set)
+{
+	unsigned int counter;
+
+	x86_for_each_counter(counter, set & GENMASK(ARRAY_SIZE(here->offcore) - 1, 0)) {
+		if (here->offcore[counter] &&
+		    native_rdmsrq(MSR_OFFCORE_RSP_0 + counter) != here->offcore[counter])
+			spoil(here, BIT_ULL(counter));
+	}
+}
+
+static void audit_fixed(struct counters *here, u64 set)
+{
+	u64 changes = set ? native_rdmsrq(X86_MSR_FIXED_CONTROL) ^ here->fixed_control : 0;
+	unsigned int counter;
+
+	if (likely(!changes))
+		return;
+	x86_for_each_counter(counter, set) {
+		if (changes & x86_fixed_field(counter, 0xf))
+			spoil(here, BIT_ULL(counter));
+	}
 }
 
 static void audit_selects(struct counters *here, u64 set)
 {
-	u64 fixed_control = set & ~X86_GENERAL ? read_msr(X86_MSR_FIXED_CONTROL) : 0;
+	const struct x86_wiring *wirings = here->class->wirings;
 	unsigned int counter;
 
-	x86_for_each_counter(counter, set) {
-		if (unlikely(!is_as_programmed(here, counter, fixed_control)))
-			pmuctl_pmu_spoil(&here->class->pmu, BIT_ULL(counter));
+	x86_for_each_counter(counter, set & X86_GENERAL) {
+		if (unlikely(native_rdmsrq(wirings[counter].select_msr) != here->selects[counter]))
+			spoil(here, BIT_ULL(counter));
 	}
+	audit_fixed(here, set & ~X86_GENERAL);
+	if (unlikely(here->offcore[0] | here->offcore[1]))
+		audit_offcore(here, set);
 }
 
 /* Of all counters, since our next write would hide what was done to the others. */
 static void audit_control(struct counters *here)
 {
 	u32 control = here->class->model.layout->control;
-	u64 stopped = control && here->enabled ? here->enabled & ~read_msr(control) : 0;
+	u64 stopped = control && here->enabled ? here->enabled & ~native_rdmsrq(control) : 0;
 
 	if (unlikely(stopped))
-		pmuctl_pmu_spoil(&here->class->pmu, stopped);
+		spoil(here, stopped);
 }
 
-void pmuctl_x86_audit(struct pmuctl_pmu *pmu, u64 set)
+static void audit(struct counters *here, u64 set)
 {
-	struct counters *here = this_cpu_ptr(&counters);
-
 	audit_control(here);
 	audit_selects(here, set);
 }
@@ -127,26 +164,26 @@ static noinline void flush_counters(struct counters *here)
 	unsigned int counter;
 	unsigned long armed = 0;
 
-	pmuctl_x86_audit(&here->class->pmu, here->enabled);
-	wrmsrq(layout->control, 0);
+	audit(here, here->enabled);
+	native_wrmsrq(layout->control, 0);
 	x86_for_each_counter(counter, set) {
-		values[counter] = read_counter(counter);
+		values[counter] = read_counter(&here->class->wirings[counter]);
 		/* One that is past zero has its status to speak for it. */
 		if (__test_and_clear_bit(counter, &here->armed) &&
-		    values[counter] & top_bit(&here->class->model, counter))
+		    !is_past_zero(&here->class->wirings[counter], values[counter]))
 			armed |= BIT(counter);
-		wrmsrq(x86_select_msr(layout, counter), selects[counter]);
-		wrmsrq(x86_counter_msr(layout, counter), 0);
+		native_wrmsrq(x86_select_msr(layout, counter), selects[counter]);
+		native_wrmsrq(x86_counter_msr(layout, counter), 0);
 	}
-	wrmsrq(layout->control, set);
-	wrmsrq(layout->control, 0);
+	native_wrmsrq(layout->control, set);
+	native_wrmsrq(layout->control, 0);
 	x86_for_each_counter(counter, set) {
 		write_select(layout, counter, here->selects[counter]);
-		wrmsrq(x86_counter_msr(layout, counter), values[counter]);
+		native_wrmsrq(x86_counter_msr(layout, counter), values[counter]);
 		if (armed & BIT(counter))
 			__set_bit(counter, &here->armed);
 	}
-	wrmsrq(layout->control, here->enabled);
+	native_wrmsrq(layout->control, here->enabled);
 }
 
 static void select_fixed(struct counters *here, unsigned int counter, u64 select)
@@ -155,16 +192,16 @@ static void select_fixed(struct counters *here, unsigned int counter, u64 select
 		   (select & X86_SELECT_KERNEL ? X86_FIXED_KERNEL : 0);
 
 	/* They share the register. */
-	audit_selects(here, here->enabled & ~X86_GENERAL);
+	audit_fixed(here, here->enabled & ~X86_GENERAL);
 	here->fixed_control &= ~x86_fixed_field(counter, 0xf);
 	here->fixed_control |= x86_fixed_field(counter, bits);
-	wrmsrq(X86_MSR_FIXED_CONTROL, here->fixed_control);
+	native_wrmsrq(X86_MSR_FIXED_CONTROL, here->fixed_control);
 }
 
 static void set_extension(struct counters *here, unsigned int counter, u64 select)
 {
 	here->selects[counter] = select;
-	wrmsrq(x86_select_msr(here->class->model.layout, counter), select);
+	native_wrmsrq(x86_select_msr(here->class->model.layout, counter), select);
 	here->extensions &= ~BIT_ULL(counter);
 	here->extensions |= select ? BIT_ULL(counter) : 0;
 }
@@ -203,37 +240,60 @@ static void apply_enabled(struct counters *here, u64 changed, u64 stop_mask)
 	unsigned int counter;
 
 	if (layout->control) {
-		wrmsrq(layout->control, here->enabled);
+		native_wrmsrq(layout->control, here->enabled);
 		return;
 	}
 	x86_for_each_counter(counter, changed)
 		write_select(layout, counter, here->selects[counter] & ~stop_mask);
 }
 
-void pmuctl_x86_enable(struct pmuctl_pmu *pmu, u64 set)
+static void enable(struct counters *here, u64 set)
 {
-	struct counters *here = this_cpu_ptr(&counters);
-
 	audit_control(here);
 	WRITE_ONCE(here->enabled, here->enabled | set);
 	apply_enabled(here, set, 0);
 }
 
-static void stop_counters(struct counters *here, u64 set)
+static void disable(struct counters *here, u64 set)
 {
+	audit(here, set);
 	WRITE_ONCE(here->enabled, here->enabled & ~set);
 	apply_enabled(here, set, X86_SELECT_ENABLE);
 }
 
-void pmuctl_x86_disable(struct pmuctl_pmu *pmu, u64 set)
+/* A pair has 64 bits, and overflows with ours only if the top 16 are set. */
+static noinline void fill_extensions(struct counters *here, u64 set)
 {
-	struct counters *here = this_cpu_ptr(&counters);
 	unsigned int counter;
 
-	stop_counters(here, set);
-	/* It would extend its neighbour's next event too. */
-	x86_for_each_counter(counter, set & here->extensions)
+	x86_for_each_counter(counter, set)
+		native_wrmsrq(here->class->wirings[counter].counter_msr, 0xffff);
+}
+
+/* They would extend their neighbours' next events too. */
+static noinline void drop_extensions(struct counters *here, u64 set)
+{
+	unsigned int counter;
+
+	x86_for_each_counter(counter, set)
 		set_extension(here, counter, 0);
+}
+
+__flatten void pmuctl_x86_start(struct pmuctl_pmu *pmu, u64 set, const u64 *values)
+{
+	const struct x86_wiring *wirings = x86_class_of(pmu)->wirings;
+	struct counters *here = this_cpu_ptr(&counters);
+	u64 valued = set & ~here->extensions;
+	unsigned int counter;
+
+	if (unlikely(valued != set))
+		fill_extensions(here, set & ~valued);
+	x86_for_each_counter(counter, valued) {
+		here->written[counter] = values[counter];
+		native_wrmsrq(wirings[counter].counter_msr, here->written[counter]);
+	}
+	this_cpu_or(counters.armed, valued);
+	enable(here, set);
 }
 
 /*
@@ -243,60 +303,96 @@ void pmuctl_x86_disable(struct pmuctl_pmu *pmu, u64 set)
 static noinline void explain_overflow(struct counters *here, unsigned int counter, u64 value)
 {
 	const struct x86_layout *layout = here->class->model.layout;
-	bool forged = test_bit(counter, &here->distant);
+	bool forged = is_distant(here, counter);
 	u64 bit = BIT_ULL(counter);
 
 	if (layout->status)
-		forged = !(read_msr(layout->status) & bit) &&
+		forged = !(native_rdmsrq(layout->status) & bit) &&
 			 (forged || value > MOST_SKID || !is_virtual());
 	/* The NMI may have come meanwhile; and it is the one to restart a running counter. */
 	if (!test_bit(counter, &here->armed) || (!forged && here->enabled & bit))
 		return;
 
 	if (forged)
-		pmuctl_pmu_spoil(&here->class->pmu, bit);
+		spoil(here, bit);
 	else
 		pmuctl_nmi_expect(1);
 	__clear_bit(counter, &here->armed);
 	if (layout->status)
-		wrmsrq(layout->acknowledge, bit);
+		native_wrmsrq(layout->acknowledge, bit);
 }
 
-u64 pmuctl_x86_read(struct pmuctl_pmu *pmu, unsigned int counter,
-		    const struct pmuctl_encoding *encoding)
+static u64 read_value(struct counters *here, const struct x86_wiring *wirings, unsigned int counter)
 {
-	struct counters *here = this_cpu_ptr(&counters);
-	u64 value = read_counter(counter);
+	u64 value = read_counter(&wirings[counter]);
 
-	if (!(value & top_bit(&x86_class_of(pmu)->model, counter)) &&
-	    test_bit(counter, &here->armed))
+	if (unlikely(is_past_zero(&wirings[counter], value)) && test_bit(counter, &here->armed))
 		explain_overflow(here, counter, value);
-	if (!(here->enabled & BIT_ULL(counter)))
-		__clear_bit(counter, &here->armed);
 	return value;
 }
 
-void pmuctl_x86_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
+static void read_values(struct counters *here, u64 set, u64 *values)
 {
-	const struct x86_model *model = &x86_class_of(pmu)->model;
-	struct counters *here = this_cpu_ptr(&counters);
-	u64 bit = BIT_ULL(counter);
-	bool running = here->enabled & bit && !here->frozen;
+	const struct x86_wiring *wirings = here->class->wirings;
+	unsigned int counter;
 
-	/* An overflow that the write wiped out would leave its NMI unexplained. */
-	if (unlikely(running)) {
-		pmuctl_x86_audit(pmu, bit);
-		stop_counters(here, bit);
-		pmuctl_x86_read(pmu, counter, NULL);
-	}
-	/* A pair has 64 bits, and overflows with ours only if the top 16 are set. */
-	if (unlikely(here->extensions & bit << 1))
-		wrmsrq(x86_counter_msr(model->layout, counter + 1), 0xffff);
-	wrmsrq(x86_counter_msr(model->layout, counter), value);
-	__assign_bit(counter, &here->distant, !(value & (top_bit(model, counter) >> 1)));
+	x86_for_each_counter(counter, set)
+		values[counter] = read_value(here, wirings, counter);
+}
+
+__flatten void pmuctl_x86_stop(struct pmuctl_pmu *pmu, u64 set, u64 *values)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+	u64 valued = set & ~here->extensions;
+
+	disable(here, set);
+	if (unlikely(valued != set))
+		drop_extensions(here, set & ~valued);
+	read_values(here, valued, values);
+	this_cpu_and(counters.armed, ~valued);
+}
+
+__flatten void pmuctl_x86_inspect(struct pmuctl_pmu *pmu, u64 set, u64 *values)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+
+	audit(here, set);
+	read_values(here, set & ~here->extensions, values);
+}
+
+__flatten u64 pmuctl_x86_read(struct pmuctl_pmu *pmu, unsigned int counter,
+			      const struct pmuctl_encoding *encoding)
+{
+	return read_value(this_cpu_ptr(&counters), x86_class_of(pmu)->wirings, counter);
+}
+
+static void write_value(struct counters *here, unsigned int counter, u64 value)
+{
+	if (unlikely(here->extensions))
+		fill_extensions(here, here->extensions & BIT_ULL(counter + 1));
+	here->written[counter] = value;
+	native_wrmsrq(here->class->wirings[counter].counter_msr, value);
 	__set_bit(counter, &here->armed);
-	if (unlikely(running))
-		pmuctl_x86_enable(pmu, bit);
+}
+
+/* An overflow that the write wiped out would leave its NMI unexplained. */
+static noinline void write_running(struct counters *here, unsigned int counter, u64 value)
+{
+	disable(here, BIT_ULL(counter));
+	read_value(here, here->class->wirings, counter);
+	__clear_bit(counter, &here->armed);
+	write_value(here, counter, value);
+	enable(here, BIT_ULL(counter));
+}
+
+__flatten void pmuctl_x86_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
+{
+	struct counters *here = this_cpu_ptr(&counters);
+
+	if (likely(here->frozen) || !(here->enabled & BIT_ULL(counter)))
+		write_value(here, counter, value);
+	else
+		write_running(here, counter, value);
 }
 
 /* We restore what we find, so that no counter is restarted that was being stopped. */
@@ -307,15 +403,15 @@ static void freeze(struct counters *here)
 
 	here->frozen = true;
 	if (layout->control) {
-		here->before_freeze[0] = read_msr(layout->control);
-		wrmsrq(layout->control, 0);
+		here->before_freeze[0] = native_rdmsrq(layout->control);
+		native_wrmsrq(layout->control, 0);
 		return;
 	}
 	x86_for_each_counter(counter, here->enabled & ~here->extensions) {
 		u32 msr = x86_select_msr(layout, counter);
 
-		here->before_freeze[counter] = read_msr(msr);
-		wrmsrq(msr, here->before_freeze[counter] & ~X86_SELECT_ENABLE);
+		here->before_freeze[counter] = native_rdmsrq(msr);
+		native_wrmsrq(msr, here->before_freeze[counter] & ~X86_SELECT_ENABLE);
 	}
 }
 
@@ -326,11 +422,11 @@ static void thaw(struct counters *here)
 
 	here->frozen = false;
 	if (layout->control) {
-		wrmsrq(layout->control, here->before_freeze[0]);
+		native_wrmsrq(layout->control, here->before_freeze[0]);
 		return;
 	}
 	x86_for_each_counter(counter, here->enabled & ~here->extensions)
-		wrmsrq(x86_select_msr(layout, counter), here->before_freeze[counter]);
+		native_wrmsrq(x86_select_msr(layout, counter), here->before_freeze[counter]);
 }
 
 /* Other bits of the status are not overflows, or not ours. */
@@ -338,7 +434,7 @@ static u64 read_status(const struct x86_model *model)
 {
 	u32 status = model->layout->status;
 
-	return status ? read_msr(status) & x86_usable_counters(model) : 0;
+	return status ? native_rdmsrq(status) & x86_usable_counters(model) : 0;
 }
 
 /* Of counters that are past zero with no status to show for it. */
@@ -347,10 +443,12 @@ static noinline void spoil_forged(struct counters *here, u64 unflagged)
 	/* perf's handler acknowledges every overflow, and leaves the control set whole. */
 	bool may_be_stolen = here->before_freeze[0] != here->enabled ||
 			     here->enabled == here->class->model.counters;
+	unsigned int counter;
 
-	if (may_be_stolen || is_virtual())
-		unflagged &= here->distant;
-	pmuctl_pmu_spoil(&here->class->pmu, unflagged);
+	x86_for_each_counter(counter, unflagged) {
+		if (is_distant(here, counter) || !(may_be_stolen || is_virtual()))
+			spoil(here, BIT_ULL(counter));
+	}
 }
 
 /* The values are asked too, since the status is not always there to tell. */
@@ -361,9 +459,11 @@ static u64 take_overflows(struct counters *here)
 	unsigned int counter;
 
 	if (flagged)
-		wrmsrq(model->layout->acknowledge, flagged);
+		native_wrmsrq(model->layout->acknowledge, flagged);
 	x86_for_each_counter(counter, here->armed & ~flagged) {
-		if (!(read_counter(counter) & top_bit(model, counter)))
+		const struct x86_wiring *wiring = &here->class->wirings[counter];
+
+		if (is_past_zero(wiring, read_counter(wiring)))
 			unflagged |= BIT_ULL(counter);
 	}
 	if (unlikely(unflagged && model->layout->status))
@@ -399,7 +499,7 @@ static void serve(struct counters *here, enum x86_unmask unmask, struct pt_regs 
 	unmask_if(overflows && unmask == X86_UNMASK_LAST);
 }
 
-struct x86_finding pmuctl_x86_interrupt(struct pt_regs *regs)
+__flatten struct x86_finding pmuctl_x86_interrupt(struct pt_regs *regs)
 {
 	struct counters *here = this_cpu_ptr(&counters);
 	struct x86_class *class = READ_ONCE(here->class);

@@ -5,10 +5,19 @@
 
 #include "arch/x86/model.h"
 
+/* What the model says of one counter, worked out once. */
+struct x86_wiring {
+	u32 select_msr;		/* of a general one */
+	u32 counter_msr;
+	u32 rdpmc_index;
+	u32 top_shift;
+};
+
 /* CPUs with the same kind of core. */
 struct x86_class {
 	struct pmuctl_pmu pmu;
 	struct x86_model model;
+	struct x86_wiring wirings[X86_NR_COUNTERS];
 	struct cpumask cpus;
 	struct x86_names names;
 	bool leased;			/* while it is claimed */
@@ -18,6 +27,9 @@ static inline struct x86_class *x86_class_of(const struct pmuctl_pmu *pmu)
 {
 	return container_of(pmu, struct x86_class, pmu);
 }
+
+/* Fills in the wirings, on any CPU. */
+void pmuctl_x86_wire(struct x86_class *class);
 
 /* Between these two, the counters are ours. None may be enabled at either. */
 void pmuctl_x86_begin(struct x86_class *class);
@@ -39,8 +51,8 @@ void pmuctl_x86_select(struct pmuctl_pmu *pmu, unsigned int counter,
 void pmuctl_x86_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value);
 u64 pmuctl_x86_read(struct pmuctl_pmu *pmu, unsigned int counter,
 		    const struct pmuctl_encoding *encoding);
-void pmuctl_x86_enable(struct pmuctl_pmu *pmu, u64 counters);
-void pmuctl_x86_disable(struct pmuctl_pmu *pmu, u64 counters);
-void pmuctl_x86_audit(struct pmuctl_pmu *pmu, u64 counters);
+void pmuctl_x86_start(struct pmuctl_pmu *pmu, u64 counters, const u64 *values);
+void pmuctl_x86_stop(struct pmuctl_pmu *pmu, u64 counters, u64 *values);
+void pmuctl_x86_inspect(struct pmuctl_pmu *pmu, u64 counters, u64 *values);
 
 #endif

@@ -86,9 +86,9 @@ module_param_cb(exception_level, &level_ops, NULL, 0400);
 
 /* Counters that never start, as under some hypervisors. */
 static unsigned int dead_counters;
-static struct kprobe enable_probe;
+static struct kprobe start_probe;
 
-static int on_enable(struct kprobe *probe, struct pt_regs *regs)
+static int on_start(struct kprobe *probe, struct pt_regs *regs)
 {
 	regs->regs[1] &= ~(u64)dead_counters;
 	return 0;
@@ -97,7 +97,7 @@ static int on_enable(struct kprobe *probe, struct pt_regs *regs)
 static void remove_probe(void)
 {
 	if (dead_counters)
-		unregister_kprobe(&enable_probe);
+		unregister_kprobe(&start_probe);
 }
 module_exit(remove_probe);
 
@@ -109,11 +109,11 @@ static int set_dead(const char *text, const struct kernel_param *param)
 	err = kstrtouint(text, 0, &dead_counters);
 	if (err || !dead_counters)
 		return err;
-	enable_probe = (struct kprobe){
-		.symbol_name = "pmuctl_pmuv3_enable",
-		.pre_handler = on_enable,
+	start_probe = (struct kprobe){
+		.symbol_name = "pmuctl_pmuv3_start",
+		.pre_handler = on_start,
 	};
-	return register_kprobe(&enable_probe);
+	return register_kprobe(&start_probe);
 }
 
 static const struct kernel_param_ops dead_ops = { .set = set_dead };
