@@ -86,10 +86,10 @@ inline migrate()
 
 // in src/sample/overflow.c pmuctl_pmu_overflow
 //	serve(bank, counters, &place, true);
-//	pmuctl_section_leave();
+//	pmuctl_section_leave(section);
 // in src/sample/overflow.c pmuctl_overflow_catch_up
 //	serve(bank, atomic64_xchg(&bank->deferred, 0), &place, false);
-//	pmuctl_section_conclude();
+//	pmuctl_section_conclude(section);
 inline interrupt()
 {
 	nr_interrupts++;
@@ -143,7 +143,7 @@ inline sequence_of(step)
 // in tools/lib/self.c read_counts_directly
 //	sequence = sequence_of(page);
 //	if (!(page->flags & PMUCTL_DIRECT_USABLE))
-//	for (uint32_t i = 0; i < nr && read_count(page, sequence, value, &counts[i]); i++) {
+//	while (read_count(page, sequence, value, count) && ++count != end)
 //	} while (sequence_of(page) != sequence);
 // in tools/lib/self.c read_values_directly
 //	sequence = sequence_of(page);
@@ -154,9 +154,9 @@ inline sequence_of(step)
 //	uint32_t counter = __atomic_load_n(&value->counter, __ATOMIC_RELAXED);
 //	if (sequence_of(page) != sequence)
 //	return false;
-//	*count = value->count;
 //	if (counter != PMUCTL_DIRECT_NONE)
-//	*count += (read_counter(counter) - value->raw) & value->mask;
+//	growth = (read_counter(counter) - value->raw) & value->mask;
+//	*count = value->count + growth;
 // in tools/lib/direct.h read_counter
 //	asm volatile("lfence; rdpmc" : "=a" (low), "=d" (high) : "c" (counter) : "memory");
 //	asm volatile("	adr %1, 1f\n"

@@ -14,7 +14,7 @@
 #define DEPARTED	1
 #define ON_NEW_CPU	2
 
-// in src/count/site.c pmuctl_site_depart
+// in src/count/site.c leave
 //	pmuctl_direct_depart(site);
 init {
 	byte flags_before, has_left, sequence, flags_after;

@@ -10,7 +10,7 @@ function trim(text) {
 function read_function(path, name,    line, is_inside) {
 	nr_lines = at = 0
 	while ((getline line <path) > 0) {
-		if (line ~ "^[a-z].*[ *]" name "\\(" && line !~ /;$/)
+		if (line ~ "^[a-z_].*[ *]" name "\\(" && line !~ /;$/)
 			is_inside = 1
 		else if (line == "}")
 			is_inside = 0

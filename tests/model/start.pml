@@ -6,7 +6,7 @@
 
 // in src/count/control.c pmuctl_control_start
 //	pmuctl_interval_begin(monitor);
-//	cpumask_or(monitor->started, monitor->started, cpus);
+//	set_started(monitor, cpus, true);
 //	announce(monitor, cpus, &start);
 // in src/count/interval.c pmuctl_interval_begin
 //	monitor->interval_origin = ktime_get_ns();

@@ -3,10 +3,12 @@
 #include "lib/site.pml"
 
 // in src/count/control.c pmuctl_control_stop
-//	cpumask_andnot(monitor->started, monitor->started, cpus);
+//	set_started(monitor, cpus, false);
 //	announce(monitor, monitor->changed, &stop);
 // in src/count/site.c pmuctl_site_depart
-//	deactivate(site);
+//	deactivate(site, now);
+//	leave(site);
+// in src/count/site.c leave
 //	smp_store_release(&site->present, false);
 init {
 	byte started, sends_ipi, count;

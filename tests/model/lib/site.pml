@@ -12,7 +12,7 @@
 // in src/count/site.c pmuctl_site_arrive
 //	WRITE_ONCE(site->present, true);
 //	smp_mb();
-//	pmuctl_site_obey(site);
+//	else if (likely(is_started(site)))
 inline arrive(started)
 {
 	store(PRESENT, true, RELAXED);
@@ -23,7 +23,7 @@ inline arrive(started)
 // in src/count/site.c activate
 //	WRITE_ONCE(site->sequence, site->sequence + 1);
 //	smp_wmb();
-//	site->updated_at = read_clock(site);
+//	site->updated_at = now;
 // in src/count/site.c deactivate
 //	pmuctl_context_stop(&site->contexts[i], now);
 //	smp_store_release(&site->sequence, site->sequence + 1);
