@@ -127,7 +127,7 @@ __flatten void pmuctl_site_update(struct pmuctl_site *site)
 		pmuctl_account_charge(site);
 }
 
-void pmuctl_site_snapshot(struct pmuctl_site *site)
+__flatten void pmuctl_site_snapshot(struct pmuctl_site *site)
 {
 	pmuctl_site_update(site);
 	pmuctl_site_copy(site, site->latest);

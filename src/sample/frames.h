@@ -9,29 +9,37 @@
 #include <linux/minmax.h>
 #include <linux/uaccess.h>
 
+/* A frame's words lie within this many bytes of its address, on either side. */
+#define PMUCTL_FRAME_REACH	16
+
 struct pmuctl_frame {
 	unsigned long next;
 	unsigned long return_address;
 };
 
-/* This keeps the markers of a chain, which are at the very top, out of a task's hands. */
-static __always_inline bool pmuctl_is_user_address(unsigned long address)
+/* 0 is no address. */
+static __always_inline bool pmuctl_is_below(unsigned long address, unsigned long top)
 {
-	return address - 1 < TASK_SIZE_MAX - 1;
+	return address - 1 < top - 1;
+}
+
+/* This keeps the markers of a chain, which are at the very top, out of a task's hands. */
+static inline bool pmuctl_is_user_address(unsigned long address)
+{
+	return pmuctl_is_below(address, TASK_SIZE_MAX);
 }
 
 /*
  * Reads two neighbouring words of that type, and tells whether it could. It is for
- * the walk below, which has opened user memory. The mask keeps even a speculative
- * read out of the kernel's half.
+ * the walk below, which has opened user memory and checked the frame's address. The
+ * mask keeps even a speculative read out of the kernel's half.
  */
 #define pmuctl_read_user_pair(type, address, first, second) ({			\
 	__label__ fault;							\
 	const type __user *words = (const type __user *)((address) & LONG_MAX);	\
 	bool is_read = false;							\
 										\
-	if (IS_ALIGNED(address, sizeof(type)) &&				\
-	    (address) <= TASK_SIZE_MAX - 2 * sizeof(type)) {			\
+	if (IS_ALIGNED(address, sizeof(type))) {				\
 		unsafe_get_user(first, &words[0], fault);			\
 		unsafe_get_user(second, &words[1], fault);			\
 		is_read = true;							\
@@ -51,12 +59,14 @@ static __always_inline u64 *pmuctl_frames_walk(u64 *at, const u64 *end,
 							    struct pmuctl_frame *frame))
 {
 	unsigned long lowest = fp, seen_from = 0, seen_to = 0;
+	const unsigned long top = TASK_SIZE_MAX;
 	struct pmuctl_frame frame;
 
 	if (fp < sp || !user_read_access_begin((const void __user *)fp, 1))
 		return at;
 
-	while (at < end && read(fp, &frame) && pmuctl_is_user_address(frame.return_address)) {
+	while (at < end && fp - PMUCTL_FRAME_REACH <= top - 2 * PMUCTL_FRAME_REACH &&
+	       read(fp, &frame) && pmuctl_is_below(frame.return_address, top)) {
 		*at++ = frame.return_address;
 		if (unlikely(frame.next <= fp)) {
 			/* A small number is not worth a fault. */

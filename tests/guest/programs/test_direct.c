@@ -73,8 +73,10 @@ static void a_stopped_count_is_that_of_the_ioctl(void **state)
 	};
 	struct pmuctl_monitor *monitor = count_self(config_for(events, 3));
 	struct pmuctl_value running[3], values[3];
+	uint64_t counts[3];
 
 	spin(TURNS);
+	assert_int_equal(pmuctl_read_counts(monitor, counts, 3), PMUCTL_STATE_UNSUPPORTED);
 	assert_int_equal(pmuctl_read_self(monitor, running, 3, sizeof(*running)), 1);
 	pmuctl_stop(monitor);
 	assert_int_equal(pmuctl_read_self(monitor, values, 3, sizeof(*values)), 1);
