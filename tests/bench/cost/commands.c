@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The cost of whole commands, as a user types them. Their files are in the working directory. */
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -11,7 +9,8 @@
 
 #define WATCHDOG	"/proc/sys/kernel/nmi_watchdog"
 #define MOST_WORDS	32
-#define DEFAULT_RING_KIB 512
+/* The default ring is mapped twice, and resident memory counts its pages twice. */
+#define MAPPED_RING_KIB	(2L * 512)
 
 #define WORDS(...) ((const char *const []){ __VA_ARGS__, NULL })
 
@@ -81,41 +80,46 @@ static void record_sqlite(const struct tool *tool, struct laps *laps, unsigned i
 		laps->nr_samples = number_from("perf script -G -F comm -i samples | grep -c sqlite3");
 }
 
-static void keep_busy(int cpu)
-{
-	if (check(fork(), "fork"))
-		return;
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	move_to(cpu);
-	spin(UINT64_MAX);
-}
-
 /* The count is of the samples that were lost, and the bytes are those beside the rings. */
-static void record_all_cpus(const struct tool *tool, struct laps *laps, unsigned int seconds)
+static void record_all_cpus(const struct tool *tool, struct laps *laps, unsigned int seconds,
+			    const char *event)
 {
 	long nr_cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	struct rusage children;
-	char duration[16];
+	char spinners[160];
 
 	if (tool == &bare_tool)
 		exit(EXIT_SUCCESS);
-	for (int cpu = 0; cpu < nr_cpus; cpu++)
-		keep_busy(cpu);
-	snprintf(duration, sizeof(duration), "%u", seconds);
+	snprintf(spinners, sizeof(spinners),
+		 "for cpu in $(seq 0 %ld); do timeout %u taskset -c $cpu sh -c 'while :; do :; done' & done; wait",
+		 nr_cpus - 1, seconds);
 	check(freopen("summary", "w", stderr) ? 0 : -1, "summary");
 	for_laps(laps, 1)
-		run_under(tool, WORDS("record", "-a", "-g", "-F", "10000", "-o", "samples", "--"),
-			  WORDS("sleep", duration));
+		run_under(tool, WORDS("record", "-a", "-g", "-e", event, "-F", "10000", "-o",
+				      "samples", "--"), WORDS("sh", "-c", spinners));
 	getrusage(RUSAGE_CHILDREN, &children);
-	laps->bytes = 1024 * (children.ru_maxrss - nr_cpus * DEFAULT_RING_KIB);
+	laps->operations = 10000.0 * seconds * (double)nr_cpus;
+	laps->bytes = 1024 * (children.ru_maxrss - nr_cpus * MAPPED_RING_KIB);
 	laps->nr_samples = number_from("sed -n 's/.*wrote //p' summary");
 	laps->count = number_from("sed -n 's/.*wrote .*(//p' summary");
+}
+
+static void record_cycles(const struct tool *tool, struct laps *laps, unsigned int seconds)
+{
+	record_all_cpus(tool, laps, seconds, "cycles");
+}
+
+/* Under icount, a guest's CPUs take turns. Only a clock then keeps the rate on each of them. */
+static void record_clocks(const struct tool *tool, struct laps *laps, unsigned int seconds)
+{
+	record_all_cpus(tool, laps, seconds, "cpu-clock");
 }
 
 const struct scenario command_scenarios[] = {
 	{ "stat", stat_true, 0, WITH_PERF },
 	{ "record", record_sqlite, 0, WITH_PERF },
-	{ "all-cpus-1s", record_all_cpus, 1 },
-	{ "all-cpus-5s", record_all_cpus, 5 },
+	{ "busy-1s", record_cycles, 1 },
+	{ "busy-4s", record_cycles, 4 },
+	{ "all-clocks-1s", record_clocks, 1 },
 	{}
 };
