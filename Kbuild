@@ -20,7 +20,7 @@ pmuctl-$(CONFIG_CGROUPS) += src/task/cgroup.o
 ifeq ($(CONFIG_ARM64),y)
 pmuctl-y += $(addprefix src/arch/arm64/, arch.o classes.o direct.o events.o \
 	      platform.o pmuv3.o stack.o wiring.o)
-pmuctl-$(CONFIG_ARM_PMUV3) += src/arch/arm64/lease.o
+pmuctl-$(CONFIG_HW_PERF_EVENTS) += src/arch/arm64/lease.o
 else ifeq ($(CONFIG_X86_64)$(CONFIG_X86_LOCAL_APIC),yy)
 pmuctl-y += $(addprefix src/arch/x86/, amd.o claim.o classes.o counters.o \
 	      cpuid.o direct.o events.o intel.o intel_cores.o nmi.o rapl.o \

@@ -8,6 +8,7 @@
 
 #include <linux/cpumask.h>
 #include <linux/list.h>
+#include <linux/percpu.h>
 #include <linux/types.h>
 
 #include <uapi/pmuctl.h>

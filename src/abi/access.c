@@ -7,13 +7,13 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/magic.h>
-#include <linux/sched/coredump.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/security.h>
 #include <linux/user_namespace.h>
 
 #include "abi/access.h"
+#include "compat/task.h"
 
 static bool is_privileged(const struct pmuctl_opener *opener)
 {
@@ -50,9 +50,13 @@ static bool outranks(const struct pmuctl_opener *opener, const struct cred *thei
 	       rules(opener, theirs->user_ns);
 }
 
-static bool may_look_into(const struct pmuctl_opener *opener, struct mm_struct *mm)
+/* Under RCU, or with preemption off. */
+static bool may_look_into(const struct pmuctl_opener *opener, const struct task_struct *task,
+			  struct mm_struct *mm)
 {
-	return !mm || get_dumpable(mm) == SUID_DUMP_USER || rules(opener, mm->user_ns);
+	const struct user_namespace *ns = pmuctl_guarding_ns(task, mm);
+
+	return !ns || rules(opener, ns);
 }
 
 /* SELinux and Smack have these. It is 0 with the others. */
@@ -69,7 +73,7 @@ bool pmuctl_access_condition_holds(const struct pmuctl_opener *opener,
 {
 	const struct cred *cred = rcu_dereference_raw(task->real_cred);
 
-	return outranks(opener, cred) && may_look_into(opener, READ_ONCE(task->mm)) &&
+	return outranks(opener, cred) && may_look_into(opener, task, READ_ONCE(task->mm)) &&
 	       label_of(cred) == permit->label;
 }
 
@@ -111,8 +115,9 @@ static enum pmuctl_standing judge(const struct pmuctl_opener *opener, struct tas
 	mm = get_task_mm(is_callers ? current : task);
 	if (!mm)
 		return PMUCTL_BARRED;
-	is_allowed = (is_callers || has_proof(opener, mm, request)) && outranks(opener, cred) &&
-		     may_look_into(opener, mm);
+	is_allowed = (is_callers || has_proof(opener, mm, request)) && outranks(opener, cred);
+	scoped_guard(rcu)
+		is_allowed &= may_look_into(opener, is_callers ? current : task, mm);
 	mmput(mm);
 	return is_allowed ? PMUCTL_ON_CONDITION : PMUCTL_BARRED;
 }

@@ -6,7 +6,7 @@ probes := $(wildcard $(src)/src/compat/probes/*.c)
 
 quiet_cmd_probe = PROBE   $@
       cmd_probe = for probe in $(probes); do \
-	if $(CC) $(c_flags) -fsyntax-only $$probe 2>/dev/null; then \
+	if $(CC) $(c_flags) -Wno-error -fsyntax-only $$probe 2>/dev/null; then \
 		echo "\#define HAVE_$$(basename $$probe .c | tr a-z A-Z)"; \
 	fi; \
 done >$@

@@ -2,6 +2,7 @@
 #include <linux/cred.h>
 #include <linux/sched/signal.h>
 
+#include "compat/task.h"
 #include "pmu/perf.h"
 
 /* perf would refuse a whole CPU to an unprivileged caller, but these events are ours. */
@@ -102,14 +103,21 @@ void pmuctl_perf_search_tasks(pmuctl_perf_filter *filter, const void *data,
 
 	guard(rcu)();
 	for_each_process_thread(process, task) {
-		struct perf_event_context *context = READ_ONCE(task->perf_event_ctxp);
+		struct perf_event_context *context = pmuctl_perf_hardware_context(task);
 
 		if (context)
 			search(context, filter, data, obstacle);
 	}
 }
 
-/* The only way to a CPU's events is through one of them. */
+/* The only way to a CPU's events is through one of them. A software one reserves nothing. */
+static struct perf_event *create_guide(unsigned int cpu)
+{
+	if (!PMUCTL_PERF_SHARES_CONTEXTS)
+		return pmuctl_perf_probe(cpu);
+	return create_event(cpu, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, true);
+}
+
 void pmuctl_perf_search_cpus(pmuctl_perf_filter *filter, const void *data,
 			     struct pmuctl_obstacle *obstacle)
 {
@@ -117,8 +125,7 @@ void pmuctl_perf_search_cpus(pmuctl_perf_filter *filter, const void *data,
 	unsigned int cpu;
 
 	for_each_online_cpu(cpu) {
-		struct perf_event *guide = create_event(cpu, PERF_TYPE_SOFTWARE,
-							PERF_COUNT_SW_CPU_CLOCK, true);
+		struct perf_event *guide = create_guide(cpu);
 
 		missed_one |= PTR_ERR_OR_ZERO(guide) == -ENOMEM;
 		if (IS_ERR(guide))

@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
+#include "compat/mm.h"
 #include "sample/ring.h"
 
 /* Zeroed, since the reader sees them; and a failure is no cause for a kill. */

@@ -7,6 +7,7 @@
 #include <linux/timekeeping.h>
 
 #include "compat/compat.h"
+#include "compat/mm.h"
 #include "count/site.h"
 #include "sample/sideband.h"
 #include "schedule/section.h"
@@ -256,7 +257,6 @@ void pmuctl_sideband_map(struct vm_area_struct *vma)
 static int on_module(struct notifier_block *block, unsigned long state, void *data)
 {
 	const struct module *module = data;
-	const struct module_memory *text = &module->mem[MOD_TEXT];
 	char name[sizeof(module->name) + 2];
 	struct news news = {
 		.note = {
@@ -268,15 +268,15 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 		},
 		.body.map = {
 			.ids.pid = -1,
-			.start = (unsigned long)text->base,
-			.length = text->size,
+			.start = (unsigned long)pmuctl_module_text(module),
+			.length = pmuctl_module_text_size(module),
 			.protection = PROT_READ | PROT_EXEC,
 			.flags = MAP_PRIVATE,
 		},
 	};
 	struct pmuctl_monitor *monitor;
 
-	if (state != MODULE_STATE_COMING || !text->size)
+	if (state != MODULE_STATE_COMING || !news.body.map.length)
 		return NOTIFY_DONE;
 
 	snprintf(name, sizeof(name), "[%s]", module->name);

@@ -9,6 +9,7 @@
 
 #include "abi/refusal.h"
 #include "arch/direct.h"
+#include "compat/mm.h"
 #include "count/site.h"
 #include "count/value.h"
 #include "task/account.h"

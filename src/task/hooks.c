@@ -10,6 +10,7 @@
 #include <trace/events/task.h>
 
 #include "abi/refusal.h"
+#include "compat/task.h"
 #include "pmu/software.h"
 #include "sample/sideband.h"
 #include "task/cgroup.h"
@@ -44,7 +45,7 @@ static void on_cgroup(void *unused, struct cgroup *destination, const char *path
 #endif
 
 /* Unlike sched_process_fork, task_newtask sees io_uring's workers. */
-static void on_fork(void *unused, struct task_struct *child, unsigned long clone_flags)
+static void on_fork(void *unused, struct task_struct *child, PMUCTL_CLONE_FLAGS_TYPE clone_flags)
 {
 	pmuctl_follow_fork(child, clone_flags & CLONE_THREAD);
 	pmuctl_sideband_fork(child);
@@ -66,7 +67,7 @@ static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,
 	pmuctl_follow_exec_end();
 }
 
-static void on_exit(void *unused, struct task_struct *task)
+static void on_exit(void *unused, PMUCTL_EXIT_PARAMETERS(task))
 {
 	pmuctl_sideband_exit_task(task);
 	pmuctl_follow_exit();

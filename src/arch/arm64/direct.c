@@ -2,10 +2,10 @@
 /* One register opens the counters to user mode, so the grant follows the thread. */
 #include <linux/cpu.h>
 #include <linux/irq_work.h>
-#include <linux/perf/arm_pmuv3.h>
 
 #include "arch/arm64/direct.h"
 #include "arch/direct.h"
+#include "compat/arm64.h"
 
 static DEFINE_PER_CPU(u32, user_access);
 static DEFINE_PER_CPU(struct irq_work, rewrite);

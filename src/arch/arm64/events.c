@@ -3,10 +3,10 @@
 #include <kunit/visibility.h>
 #include <linux/export.h>
 #include <linux/minmax.h>
-#include <linux/perf/arm_pmuv3.h>
 
 #include "arch/arch.h"
 #include "arch/arm64/events.h"
+#include "compat/arm64.h"
 
 #define EVENT(name)		ARMV8_PMUV3_PERFCTR_##name
 #define READS(cache, result)	PMUCTL_CACHE_CONFIG(cache, LOAD, result)

@@ -4,7 +4,7 @@
 
 #include "arch/arm64/classes.h"
 
-#ifdef CONFIG_ARM_PMUV3
+#ifdef CONFIG_HW_PERF_EVENTS
 
 /*
  * The class, perhaps a new one, for an online CPU's built-in driver; NULL if the

@@ -4,13 +4,13 @@
  * own enable bits change at a switch, which saves register writes.
  */
 #include <linux/bitfield.h>
-#include <linux/perf/arm_pmuv3.h>
 #include <linux/sched/clock.h>
 
 #include <asm/irq_regs.h>
 #include <asm/virt.h>
 
 #include "arch/arm64/pmuv3.h"
+#include "compat/arm64.h"
 
 /* No core is known to do more: ten operations a cycle, at 4 GHz. */
 #define MAX_EVENTS_PER_MS	40000000

@@ -6,6 +6,7 @@
 #include <asm/pointer_auth.h>
 
 #include "arch/stack.h"
+#include "compat/arm64.h"
 #include "sample/frames.h"
 
 /* Without the ASID above it, and the bit for sharing below. */

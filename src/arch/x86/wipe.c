@@ -11,6 +11,7 @@
 #include <linux/smp.h>
 
 #include "arch/x86/wipe.h"
+#include "compat/x86.h"
 
 /* Since it was last claimed. */
 static DEFINE_PER_CPU(bool, is_wiped);

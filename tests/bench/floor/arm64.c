@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/perf/arm_pmu.h>
-#include <linux/perf/arm_pmuv3.h>
 
 #include <asm/irq_regs.h>
 
+#include "compat/arm64.h"
 #include "registers.h"
 
 #define CYCLE_COUNTER	BIT(31)

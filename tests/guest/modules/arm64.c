@@ -3,9 +3,9 @@
 #include <linux/interrupt.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
-#include <linux/perf/arm_pmuv3.h>
 #include <linux/sysfs.h>
 
+#include "compat/arm64.h"
 #include "poke.h"
 
 #define NR_COUNTERS 6

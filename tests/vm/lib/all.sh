@@ -11,4 +11,5 @@ TOP=$(cd "$VM/../.." && pwd)
 . "$VM/lib/machine.sh"
 . "$VM/lib/kernel.sh"
 . "$VM/lib/root.sh"
+. "$VM/lib/toolchain.sh"
 . "$VM/lib/build.sh"

@@ -18,11 +18,11 @@ mirror_checkout() {
 
 # kbuild KERNEL DIR ARG...: build the modules in DIR.
 kbuild() {
-	local flags=(KCFLAGS=-Werror)
+	local kernel=$CACHE/kernel-$DEBIAN_ARCH-$1 flags=(KCFLAGS=-Werror)
 
 	# gcov derives most counts from others, so a lost increment could show a line as run.
 	[[ $1 != coverage ]] || flags=(GCOV_PROFILE=y KCFLAGS=-fprofile-update=atomic)
-	make -s -C "$CACHE/kernel-$DEBIAN_ARCH-$1/build" M="$2" -j"$(nproc)" \
+	PATH=$kernel/bin:$PATH make -s -C "$kernel/build" M="$2" -j"$(nproc)" \
 		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" \
 		CONFIG_DEBUG_INFO_BTF_MODULES= W=1 "${flags[@]}" "${@:3}" modules
 }

@@ -4,6 +4,8 @@
 # and unpacked without touching the host.
 
 SUITE=bookworm
+# Its backports have the newest kernel.
+NEXT_SUITE=trixie
 
 # mirror SUFFIX: the host's own mirror for our suite, or for its "-security".
 mirror() {
@@ -19,9 +21,9 @@ mirror() {
 
 # apt_open ARCH [deb-src]: point apt at fresh lists for ARCH, or of sources.
 # Versions leave the archive weekly, so old lists are useless. Call it in a
-# subshell.
+# subshell. FROM names another suite than ours.
 apt_open() {
-	local type=${2-deb} main security
+	local type=${2-deb} suite=${FROM:-$SUITE} main security
 
 	main=$(mirror '')
 	security=$(mirror -security)
@@ -30,9 +32,9 @@ apt_open() {
 	mkdir -p "$APT_STATE"/{lists/partial,archives/partial,none}
 	: >"$APT_STATE/status"
 	cat >"$APT_STATE/sources.list" <<-EOF
-		$type $main $SUITE main
-		$type $main $SUITE-backports main
-		$type $security $SUITE-security main
+		$type $main $suite main
+		$type $main $suite-backports main
+		$type $security $suite-security main
 	EOF
 	cat >"$APT_STATE/apt.conf" <<-EOF
 		APT::Architecture "$1";
@@ -59,9 +61,13 @@ private_apt() {
 	apt-get -c "$APT_STATE/apt.conf" -q -y "$@"
 }
 
+private_cache() {
+	apt-cache -c "$APT_STATE/apt.conf" "$@"
+}
+
 # dependency PACKAGE PATTERN: the first dependency whose name matches.
 dependency() {
-	apt-cache -c "$APT_STATE/apt.conf" depends "$1" |
+	private_cache depends "$1" |
 		awk -v pattern="$2" \
 			'/Depends:/ && $2 ~ pattern && !found++ { print $2 }'
 }

@@ -3,30 +3,52 @@
 # Guest kernels. Each entry of the cache holds "image", "build" (the tree that
 # modules build against) and "modules" (what init loads, in name order).
 
+# Debian's oldest, current and newest, and the current one with PREEMPT_RT.
+STOCK_KERNELS=(6.1 6.12 7.3 6.12-rt)
+# shellcheck disable=SC2034 # for tests/vm/run
+KERNELS=("${STOCK_KERNELS[@]}" debug coverage spare)
 # What a stock kernel lacks to talk to the host.
 TRANSPORT_MODULES="virtio virtio_ring virtio_mmio virtio_pci_legacy_dev
 	virtio_pci_modern_dev virtio_pci virtio_console"
 # perf's energy events and containers' file system, which init loads if it can.
 OPTIONAL_MODULES="rapl overlay"
 
+# suite_of NAME
+suite_of() {
+	[[ $1 == 6.* ]] && echo "$SUITE" || echo "$NEXT_SUITE"
+}
+
+# release_of NAME ARCH: what "uname -r" says of the newest such kernel in the archive.
+release_of() {
+	private_cache pkgnames linux-headers- | sed 's/^linux-headers-//' |
+		grep -E "^${1%-rt}\.[0-9]+(-[0-9]+|\+deb[0-9]+)${1#"${1%-rt}"}-$2\$" |
+		sort -V | tail -n 1 | grep . || die "Debian has no kernel $1 for $2"
+}
+
 fetch_stock_kernel() {
-	local dir=$1 arch=$2 series=$3 headers image common kbuild
+	local dir=$1 arch=$2 FROM release headers images kbuild
 	local module file order=10
 
+	FROM=$(suite_of "$3")
 	empty_dir "$dir"
 	mkdir "$dir"/{root,modules}
 	apt_open "$arch"
-	headers=$(dependency "linux-headers-$series-$arch" ^linux-headers-)
-	image=$(dependency "$headers" ^linux-image-)
-	common=$(dependency "$headers" -common$)
+	release=$(release_of "$3" "$arch")
+	headers=linux-headers-$release
 	kbuild=$(dependency "$headers" ^linux-kbuild-)
-	unpack "$dir/root" "$image" "$headers" "$common"
+	mapfile -t images < <(private_cache pkgnames linux- |
+		grep -Fxf <(printf '%s\n' linux-{image,binary,modules,base}-"$release"))
+	unpack "$dir/root" "${images[@]}" "$headers" "$(dependency "$headers" '-common(-rt)?$')"
 	(
 		apt_open "$(dpkg --print-architecture)"
 		unpack "$dir/root" "$kbuild"
 	)
+	if [[ $FROM != "$SUITE" ]]; then
+		use_next_libraries "$dir"/root/usr/lib/linux-kbuild-*
+		ln -s "$CACHE/toolchain/bin" "$dir/bin"
+	fi
 
-	mv "$dir"/root/boot/vmlinuz-* "$dir/image"
+	cp -L "$(find "$dir/root" -type f -name 'vmlinuz*')" "$dir/image"
 	ln -s "root/usr/src/$headers" "$dir/build"
 	# Debian's Makefile names its other half by absolute path.
 	sed -i "s|/usr/src/|$dir/root&|" "$dir/build/Makefile"
@@ -42,7 +64,7 @@ fetch_stock_kernel() {
 			>"$dir/modules/$module.optional"
 	done
 	find "$dir/modules" -type f -empty -delete
-	rm -rf "$dir"/root/{,usr/}lib/modules "$dir"/root/usr/lib/linux-image-*
+	rm -rf "$dir"/root/{,usr/}lib/modules "$dir"/root/{boot,usr/lib/linux-image-*}
 }
 
 fetch_kernel_source() {
@@ -84,6 +106,7 @@ need_kernel() {
 	local configs=("$VM"/config/{base,"base-$DEBIAN_ARCH","$1"}.config)
 
 	if [[ ! -f ${configs[2]} ]]; then
+		[[ $(suite_of "$1") == "$SUITE" ]] || need_toolchain
 		cached "$entry" "$TRANSPORT_MODULES $OPTIONAL_MODULES" \
 			fetch_stock_kernel "$DEBIAN_ARCH" "$1"
 		return

@@ -17,6 +17,15 @@ merge_usr() {
 	done
 }
 
+# make_links_relative ROOT: or they would lead to the host's files.
+make_links_relative() {
+	local link
+
+	find "$1" -type l -lname '/*' | while read -r link; do
+		ln -sfnr "$1$(readlink "$link")" "$link"
+	done
+}
+
 # archive DIR: DIR as an initramfs, on standard output.
 archive() {
 	(cd "$1" && find . -print0 | cpio -0 -o -H newc -R 0:0 --quiet)

@@ -1,0 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/perf/arm_pmuv3.h>
+
+void *probe = pmuv3_has_icntr;
