@@ -3,17 +3,39 @@
 
 KDIR ?= /lib/modules/$(or $(KERNELRELEASE),$(shell uname -r))/build
 
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+# The script gets them as they are, whatever characters they have.
+export PREFIX LIBDIR DESTDIR
+
 all: module tools
 
+# A kernel that clang has built takes modules only from clang.
 module:
 	@test $(words $(CURDIR)) = 1 || { echo "Kbuild cannot build in a path" \
 		"with a space; move the checkout" >&2; exit 1; }
-	@test -d '$(KDIR)' || { echo "no kernel headers in $(KDIR);" \
-		"install them, or set KDIR" >&2; exit 1; }
-	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
+	@packaging/pmuctl-load --check '$(KDIR)'
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules \
+		$$(grep -q CC_IS_CLANG=y '$(KDIR)/include/config/auto.conf' && echo LLVM=1)
 
 tools:
+	@$(MAKE) -C tools prerequisites
 	$(MAKE) -C tools
+
+install: tools
+	@packaging/install all
+
+install-tools: tools
+	@packaging/install tools
+
+uninstall:
+	@packaging/install remove
+
+dist:
+	@packaging/dist tarball build
+
+deb:
+	@packaging/dist deb build
 
 demo:
 	@tests/demo
@@ -47,4 +69,5 @@ clean:
 	$(RM) -r build
 	if test -d '$(KDIR)'; then $(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; fi
 
-.PHONY: all module tools demo test soak coverage fuzz bench bench-report clean
+.PHONY: all module tools install install-tools uninstall dist deb clean
+.PHONY: demo test soak coverage fuzz bench bench-report

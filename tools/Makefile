@@ -56,6 +56,17 @@ $(O)/objects/%.page.o: %.html $(wildcard pmuctl/pages/*) flags.mk
 	sh pmuctl/pages/embed.sh $< >$(@:.o=.c)
 	$(CC) $(CFLAGS) -fPIC -c -o $@ $(@:.o=.c)
 
+# HEADER:PACKAGE, as Debian has them.
+NEEDED := elfutils/libdw.h:libdw-dev libiberty/demangle.h:libiberty-dev jansson.h:libjansson-dev \
+	curses.h:libncurses-dev zlib.h:zlib1g-dev
+prerequisites:
+	@for needed in $(NEEDED); do \
+		$(CC) $(CPPFLAGS) $(CFLAGS) -E -include $${needed%:*} -x c /dev/null >/dev/null 2>&1 || \
+			missing="$$missing $${needed#*:}"; \
+	done; \
+	test -z "$$missing" || { echo "pmuctl: install the packages$$missing," \
+		"or their like in your distribution" >&2; exit 1; }
+
 include $(wildcard pmuctl/*/rules.mk)
 -include $(patsubst %.o,%.d,$(LIBRARY) $(COMMANDS) $(PARTS))
-.PHONY: all library
+.PHONY: all library prerequisites

@@ -1,10 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Build pmuctl first: its Module.symvers has the symbols that a driver calls.
+# Builds against the pmuctl that DKMS has installed for that kernel, or with PMUCTL=../..
+# against this tree, once its module is built.
 
-KDIR ?= /lib/modules/$(shell uname -r)/build
+KERNEL ?= $(shell uname -r)
+KDIR ?= /lib/modules/$(KERNEL)/build
 
-modules clean:
-	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' \
-		KBUILD_EXTRA_SYMBOLS='$(abspath ../../Module.symvers)' $@
+INSTALLED := $(realpath /var/lib/dkms/pmuctl/kernel-$(KERNEL)-$(shell uname -m))
+SOURCES := $(abspath $(or $(PMUCTL),$(INSTALLED)/../../source))
+SYMBOLS := $(abspath $(or $(PMUCTL),$(INSTALLED)/module))/Module.symvers
+
+modules:
+	@test -f '$(SYMBOLS)' || { echo "pmuctl is not built for Linux $(KERNEL);" \
+		"install it, or set PMUCTL to a tree in which it is" >&2; exit 1; }
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' PMUCTL_INCLUDE='$(SOURCES)/include' \
+		KBUILD_EXTRA_SYMBOLS='$(SYMBOLS)' modules
+
+clean:
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean
 
 .PHONY: modules clean

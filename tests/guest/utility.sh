@@ -187,7 +187,7 @@ test_no_module() {
 	rmmod pmuctl
 	for command in info list 'stat true' 'record true'; do
 		# shellcheck disable=SC2086 # a command and its operand
-		expect_error 125 'not loaded.*modprobe pmuctl' pmuctl $command
+		expect_error 125 'not loaded.*pmuctl-load' pmuctl $command
 	done
 	modprobe pmuctl
 }

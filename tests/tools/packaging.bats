@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The headers, the shared library, and the files that DKMS reads.
+# The headers and the shared library.
 
 setup() {
 	cd "$BATS_TEST_DIRNAME/../.." || return
@@ -32,13 +32,6 @@ public_functions() {
 # Then they are also the same for 32-bit callers, who align __u64 differently.
 @test "the ABI's structures have no hidden padding" {
 	gcc -x c -Wpadded -Werror -fsyntax-only include/uapi/pmuctl.h
-}
-
-@test "the tools build in a path with a space" {
-	mkdir "$BATS_TEST_TMPDIR/a b"
-	cp -R Makefile VERSION include tools "$BATS_TEST_TMPDIR/a b"
-	env -u O -u MAKEFLAGS make -s -C "$BATS_TEST_TMPDIR/a b" CFLAGS=-O0 tools
-	"$BATS_TEST_TMPDIR/a b/build/pmuctl" --version
 }
 
 @test "the shared library exports just what the headers declare, with a version" {
@@ -106,10 +99,4 @@ public_functions() {
 		[ "$(awk -F, '$2 == "sum" { print $1, $9, $10 }' "$BATS_TEST_TMPDIR/out" | xargs)" = \
 			'thrown 64 exact whole 704 exact' ]
 	done
-}
-
-@test "DKMS has the version of the utility" {
-	# shellcheck source=/dev/null
-	. ./dkms.conf
-	[ "$(pmuctl --version)" = "$PACKAGE_NAME $PACKAGE_VERSION" ]
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "meter.h"
+#include "opening.h"
 
 __attribute__((format(printf, 3, 4)))
 static int explain(struct pmuctl_error error, int err, const char *format, ...)
@@ -29,33 +30,9 @@ static int open_device(struct pmuctl_monitor **monitor, struct pmuctl_error erro
 {
 	int err = pmuctl_open(monitor);
 
-	switch (-err) {
-	case 0:
-		return 0;
-	case ENOENT:
-	case ENODEV:
-	case ENXIO:
-		if (access("/sys/module/pmuctl", F_OK))
-			return explain(error, err, "the module is not loaded; as root, run: modprobe pmuctl");
-		return explain(error, err, "the module is loaded, but %s is missing; mount devtmpfs, or pass the device into this container",
-			       PMUCTL_DEVICE);
-	case EACCES:
-	case EPERM:
-		return explain(error, err, "no permission to open %s; run as root, or join the group that owns it",
-			       PMUCTL_DEVICE);
-	case ENOTTY:
-		return explain(error, err, "%s belongs to another driver; unload that, and load pmuctl's module",
-			       PMUCTL_DEVICE);
-	case EPROTO:
-		return explain(error, err, "the loaded module has another ABI; use the library that came with it");
-	case EMFILE:
-		return explain(error, err, "too many files are open, and each thread needs one; raise 'ulimit -n'");
-	case ENOMEM:
-		return lack_memory(error);
-	default:
-		return explain(error, err, "cannot open %s: %s; see dmesg", PMUCTL_DEVICE,
-			       strerror(-err));
-	}
+	if (err)
+		pmuctl_explain_opening(err, error.text, error.size);
+	return err;
 }
 
 static int configure(struct pmuctl_events *events, struct pmuctl_monitor *monitor,

@@ -13,11 +13,13 @@
 #include "arch/arm64/classes.h"
 #include "arch/arm64/platform.h"
 #include "arch/arm64/wiring.h"
+#include "compat/irq.h"
 
 /* One CPU's PMU. */
 struct unit {
 	struct pmuctl_pmu *pmu;
 	unsigned int irq;	/* 0 if it has none */
+	u8 __percpu *cookie;	/* in a PMU's first: tells it from others that share the PPI */
 	struct pmuv3_registers found;
 };
 
@@ -34,33 +36,48 @@ static bool has_spi(const struct unit *unit)
 	return unit->irq && !irq_is_percpu_devid(unit->irq);
 }
 
-static irqreturn_t handle_interrupt(int irq, void *data)
+static irqreturn_t handle_spi(int irq, void *data)
 {
 	struct unit *unit = data;
 
 	return pmuctl_pmuv3_interrupt(unit->pmu);
 }
 
-static const struct unit *any_unit(const struct pmuctl_pmu *pmu)
+static irqreturn_t handle_ppi(int irq, void *cookie)
+{
+	return pmuctl_pmuv3_interrupt(this_cpu_ptr(units)->pmu);
+}
+
+static struct unit *any_unit(const struct pmuctl_pmu *pmu)
 {
 	return per_cpu_ptr(units, cpumask_first(pmu->cpus));
 }
 
 static int request_ppi(struct pmuctl_pmu *pmu)
 {
-	const struct unit *unit = any_unit(pmu);
+	struct unit *unit = any_unit(pmu);
+	int err;
 
 	if (!has_ppi(unit))
 		return 0;
-	return request_percpu_irq(unit->irq, handle_interrupt, KBUILD_MODNAME, units);
+	unit->cookie = alloc_percpu(u8);
+	if (!unit->cookie)
+		return -ENOMEM;
+	err = request_percpu_irq_affinity(unit->irq, handle_ppi, KBUILD_MODNAME, pmu->cpus,
+					  unit->cookie);
+	if (err)
+		free_percpu(unit->cookie);
+	return err;
 }
 
 static void free_ppi(struct pmuctl_pmu *pmu)
 {
 	const struct unit *unit = any_unit(pmu);
 
-	if (has_ppi(unit))
-		free_percpu_irq(unit->irq, units);
+	if (!has_ppi(unit))
+		return;
+	free_percpu_irq(unit->irq, unit->cookie);
+	free_percpu(unit->cookie);
 }
 
 /*
@@ -70,7 +87,7 @@ static void free_ppi(struct pmuctl_pmu *pmu)
 static int request_spi(struct unit *unit, unsigned int cpu)
 {
 	unsigned long flags = IRQF_PERCPU | IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN;
-	int err = request_irq(unit->irq, handle_interrupt, flags, KBUILD_MODNAME, unit);
+	int err = request_irq(unit->irq, handle_spi, flags, KBUILD_MODNAME, unit);
 
 	if (err)
 		return err;

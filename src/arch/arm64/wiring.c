@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 
 #include "arch/arm64/wiring.h"
+#include "compat/irq.h"
 
 #define AFFINITY "interrupt-affinity"
 
@@ -16,9 +17,9 @@ static int refuse(struct platform_device *device, const char *fault)
 }
 
 /* A partition of the interrupt narrows it to some CPUs. */
-static int read_ppi(unsigned int irq, struct pmuv3_wiring *wiring)
+static int read_ppi(struct platform_device *device, struct pmuv3_wiring *wiring)
 {
-	int err = irq_get_percpu_devid_partition(irq, &wiring->cpus);
+	int irq = platform_get_irq(device, 0), err = pmuctl_get_ppi_cpus(device, &wiring->cpus);
 	unsigned int cpu;
 
 	for_each_cpu(cpu, &wiring->cpus)
@@ -75,7 +76,7 @@ static int read_interrupts(struct platform_device *device, struct pmuv3_wiring *
 		return refuse(device, "per-CPU interrupts and SPIs are mixed");
 	if (nr_ppis > 1)
 		return refuse(device, "there is more than one per-CPU interrupt");
-	return read_ppi(platform_get_irq(device, 0), wiring);
+	return read_ppi(device, wiring);
 }
 
 struct pmuv3_wiring *pmuctl_wiring_read(struct platform_device *device)

@@ -1,34 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "measure/device.h"
+#include "opening.h"
 #include "util/message.h"
-
-static _Noreturn void fail_to_open(int error)
-{
-	switch (error) {
-	case ENOENT:
-	case ENODEV:
-	case ENXIO:
-		if (!access("/sys/module/pmuctl", F_OK))
-			fail("the module is loaded, but %s is missing; mount devtmpfs, or pass the device into this container",
-			     PMUCTL_DEVICE);
-		fail("the module is not loaded; as root, run: modprobe pmuctl");
-	case EACCES:
-	case EPERM:
-		fail("no permission to open %s; run as root, or join the group that owns it",
-		     PMUCTL_DEVICE);
-	case ENOTTY:
-		fail("%s belongs to another driver; unload that, and load this project's module",
-		     PMUCTL_DEVICE);
-	case EPROTO:
-		fail("the loaded module has another ABI; use the utility that came with it");
-	default:
-		fail("cannot open %s: %s; see dmesg", PMUCTL_DEVICE, strerror(error));
-	}
-}
 
 void device_expect(int result, const char *action)
 {
@@ -40,8 +16,12 @@ void device_open(struct device *device)
 {
 	int err = pmuctl_open(&device->monitor);
 
-	if (err)
-		fail_to_open(-err);
+	if (err) {
+		char cause[256];
+
+		pmuctl_explain_opening(err, cause, sizeof(cause));
+		fail("%s", cause);
+	}
 	device->info = (struct pmuctl_info){ .size = sizeof(device->info) };
 	device_expect(pmuctl_get_info(device->monitor, &device->info), "query the module");
 }
