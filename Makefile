@@ -44,6 +44,12 @@ demo:
 test:
 	@tests/run $(T)
 
+matrix:
+	@tests/matrix $(T)
+
+test-install:
+	@tests/package/on-debian $(T)
+
 soak:
 	@tests/soak
 
@@ -70,4 +76,4 @@ clean:
 	if test -d '$(KDIR)'; then $(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; fi
 
 .PHONY: all module tools install install-tools uninstall dist deb clean
-.PHONY: demo test soak coverage fuzz bench bench-report
+.PHONY: demo test matrix test-install soak coverage fuzz bench bench-report

@@ -201,6 +201,7 @@ struct pmuctl_pmu {
 		u32 id;
 		u32 nr_claims;
 		bool tried;
+		u32 nr_dead;
 		u32 dead_events;
 		u64 dead_counters;
 	} core;

@@ -256,7 +256,8 @@ struct pmuctl_pmu_info {
 	/* For PERF_BUSY: those of the processes that the opener could measure, then zeros */
 	__s32 holders[PMUCTL_MAX_HOLDERS];
 	__u32 options;		/* in: PMUCTL_PMU_INFO_* */
-	__u32 reserved;
+	/* Further counters, which did not move when they were tried at the first claim */
+	__u32 nr_dead;
 };
 
 /*

@@ -70,6 +70,7 @@ static void describe_pmu(struct pmuctl_pmu *pmu, struct pmuctl_pmu_info *info)
 	info->general_width = pmu->general_width;
 	info->nr_fixed = hweight64(pmu->fixed & ~pmu->core.dead_counters);
 	info->fixed_width = pmu->fixed_width;
+	info->nr_dead = pmu->core.nr_dead;
 
 	if (!(info->options & PMUCTL_PMU_INFO_BRIEF))
 		pmuctl_claim_find_obstacle(pmu, &obstacle);
@@ -120,7 +121,7 @@ int pmuctl_query_pmu(const struct pmuctl_opener *opener,
 					 argument);
 	if (err)
 		return err;
-	if (info.options & ~PMUCTL_PMU_INFO_BRIEF || info.reserved)
+	if (info.options & ~PMUCTL_PMU_INFO_BRIEF)
 		return -EINVAL;
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
 		return -ENOMEM;

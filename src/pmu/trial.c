@@ -87,6 +87,7 @@ void pmuctl_trial_hold(struct pmuctl_pmu *pmu)
 	pmu->core.tried = true;
 	if (tried == moved && !pmu->core.dead_events)
 		return;
+	pmu->core.nr_dead = hweight64(tried & ~moved & ~pmu->core.dead_counters);
 	pmuctl_pmu_retire(pmu, moved ? tried & ~moved : U64_MAX);
 	pr_notice("%s: counters %#llx and generic events %#x do not count\n", pmu->name,
 		  tried & ~moved, pmu->core.dead_events);

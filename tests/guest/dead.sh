@@ -25,6 +25,13 @@ test_its_events_are_not_supported_from_the_first_run() {
 	start_afresh 0
 }
 
+test_the_selftest_fails() {
+	start_afresh
+	expect_status 1 pmuctl selftest
+	expect_text 'FAILED +counters +none of them counts' out
+	start_afresh 0
+}
+
 test_named_events_get_the_cause() {
 	start_afresh
 	expect_error 125 'cycles is not supported: .*do not count' pmuctl stat -e cycles -- true

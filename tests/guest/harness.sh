@@ -183,7 +183,7 @@ run_suite() {
 # Under emulation, perf finds its interrupts slow and throttles itself.
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 stop_watchdog
-insmod "$HERE/pmu_poke.ko" || exit
+[ ! -f "$HERE/pmu_poke.ko" ] || insmod "$HERE/pmu_poke.ko" || exit
 
 for suite; do
 	case $suite in

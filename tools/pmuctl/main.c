@@ -22,13 +22,14 @@ static const struct {
 	{ "diff", diff_main, "show what changed between two recordings" },
 	{ "script", script_main, "print a recording's samples in time order" },
 	{ "top", top_main, "show where events are going now" },
+	{ "selftest", selftest_main, "check the counters of this machine" },
 };
 
 static void print_usage(FILE *file)
 {
 	fputs("usage: pmuctl COMMAND [OPTION]...\n\n", file);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(file, "  %-8s%s\n", commands[i].name, commands[i].summary);
+		fprintf(file, "  %-10s%s\n", commands[i].name, commands[i].summary);
 	fputs("\nSee 'pmuctl COMMAND --help' for its options, or 'pmuctl --version'.\n", file);
 }
 

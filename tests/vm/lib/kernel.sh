@@ -6,7 +6,7 @@
 # Debian's oldest, current and newest, and the current one with PREEMPT_RT.
 STOCK_KERNELS=(6.1 6.12 7.3 6.12-rt)
 # shellcheck disable=SC2034 # for tests/vm/run
-KERNELS=("${STOCK_KERNELS[@]}" debug coverage spare)
+KERNELS=("${STOCK_KERNELS[@]}" debug coverage)
 # What a stock kernel lacks to talk to the host.
 TRANSPORT_MODULES="virtio virtio_ring virtio_mmio virtio_pci_legacy_dev
 	virtio_pci_modern_dev virtio_pci virtio_console"

@@ -3,7 +3,7 @@
 # The machines that a guest can be.
 
 MACHINES=(arm64 arm64-max arm64-el2 arm64-pauth arm64-clusters arm64-spi arm64-noirq
-	arm64-nopmu intel intel-v1 intel-v2 intel-v3 intel-v6 intel-hybrid intel-dead
+	arm64-deaf arm64-nopmu intel intel-v1 intel-v2 intel-v3 intel-v6 intel-hybrid intel-dead
 	amd amd-core amd-legacy hygon x86-nopmu)
 
 # use_arm64 CPU
@@ -63,6 +63,7 @@ use_machine() {
 	arm64-clusters) use_arm64_tree clusters 4 ;;
 	arm64-spi) use_arm64_tree spi 4 ;;
 	arm64-noirq) use_arm64_tree noirq 1 ;;
+	arm64-deaf) use_arm64_tree deaf 1 ;;
 	arm64-nopmu) use_arm64 cortex-a57,pmu=off ;;
 	intel) use_x86_pmu "$1" GenuineIntel 6 0x6a ;; # Ice Lake server
 	intel-v1) use_x86_pmu "$1" GenuineIntel 6 0x0e ;; # Core Duo

@@ -28,7 +28,7 @@ static bool describe_pmu(struct monitor *monitor, uint32_t id, uint32_t options,
 	check_words(info, sizeof(*info));
 	check_name(info->name, sizeof(info->name));
 	check_name(info->method, sizeof(info->method));
-	check(info->id >= id && info->scope <= PMUCTL_SCOPE_SYSTEM && !info->reserved,
+	check(info->id >= id && info->scope <= PMUCTL_SCOPE_SYSTEM && info->nr_dead <= 64,
 	      "PMU_INFO of %s is wrong", info->name);
 	return true;
 }
