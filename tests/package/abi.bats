@@ -14,6 +14,15 @@ setup() {
 	}
 }
 
+# A recording stays here for each format that was released, with what perf printed for it.
+@test "kept recordings open whole, and read as perf read them" {
+	env -u MAKEFLAGS make -s -C tools O="$BATS_TEST_TMPDIR" CFLAGS=-O0 "$BATS_TEST_TMPDIR/pmuctl"
+	for recording in tests/package/recordings/*.data; do
+		HOME=$BATS_TEST_TMPDIR "$BATS_TEST_TMPDIR/pmuctl" script -i "$recording" \
+			-F comm,pid,tid,time,period,event,ip | diff "${recording%.data}.txt" -
+	done
+}
+
 # notices FILE SED-SCRIPT
 notices() {
 	local copy=$BATS_TEST_TMPDIR/copy
