@@ -48,7 +48,7 @@
 #define PMUCTL_WRITE_CASE(name, n)	case n: write_sysreg(value, name##n##_el0); break;
 
 #define PMUCTL_DEFINE_ACCESSORS(name)						\
-	static inline u64 read_##name##n(unsigned int counter)			\
+	static inline unsigned long read_##name##n(unsigned int counter)	\
 	{									\
 		u64 value = 0;							\
 										\

@@ -16,6 +16,7 @@
 #endif
 
 #ifndef HAVE_PLAIN_LEAVE_MM
+#undef leave_mm
 #define leave_mm()	leave_mm(smp_processor_id())
 #endif
 

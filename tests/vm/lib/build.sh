@@ -24,7 +24,7 @@ kbuild() {
 	[[ $1 != coverage ]] || flags=(GCOV_PROFILE=y KCFLAGS=-fprofile-update=atomic)
 	PATH=$kernel/bin:$PATH make -s -C "$kernel/build" M="$2" -j"$(nproc)" \
 		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" \
-		CONFIG_DEBUG_INFO_BTF_MODULES= W=1 "${flags[@]}" "${@:3}" modules
+		CONFIG_DEBUG_INFO_BTF_MODULES= CONFIG_PAHOLE_VERSION=0 W=1 "${flags[@]}" "${@:3}" modules
 }
 
 # mirror_name KERNEL: its entry in the cache.

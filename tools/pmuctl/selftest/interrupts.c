@@ -12,6 +12,8 @@
 
 #define NR_OVERFLOWS	16
 #define OVERFLOW_TOLERANCE 0.25
+/* An interrupt that a hypervisor holds back until its next tick is late, and not dead. */
+#define MOST_STRETCH	16
 #define LEAST_PERIOD	10000
 /* The two loops get one part and three, and each part so many samples. */
 #define NR_SAMPLES	50
@@ -29,13 +31,13 @@ static uint64_t choose_period(struct pmuctl_event event, uint64_t turns, unsigne
 	return MAX(count / nr_samples, LEAST_PERIOD);
 }
 
-static struct pmuctl_ledger sample_loop(const struct pmuctl_event *event)
+static struct pmuctl_ledger sample_loop(const struct pmuctl_event *event, uint64_t turns)
 {
 	struct pmuctl_ledger ledger;
 	struct gauge gauge;
 
 	gauge_open(&gauge, event, 1);
-	gauge_count_loop(&gauge, LOOP_TURNS);
+	gauge_count_loop(&gauge, turns);
 	device_expect(pmuctl_read_ledgers(gauge.monitor, &ledger, 1, sizeof(ledger)),
 		      "read the ledger");
 	gauge_close(&gauge);
@@ -45,18 +47,18 @@ static struct pmuctl_ledger sample_loop(const struct pmuctl_event *event)
 void check_overflow(const struct subject *subject, const char *check, struct yardstick yardstick)
 {
 	struct pmuctl_event *event = &yardstick.event;
-	uint64_t nr_taken, nr_due;
-	int nr_tries = 0;
-	bool agrees;
+	uint64_t period = choose_period(*event, LOOP_TURNS, NR_OVERFLOWS), nr_taken = 0, nr_due = 0;
+	bool agrees = false;
 
-	event->period = choose_period(*event, LOOP_TURNS, NR_OVERFLOWS);
-	do {
-		struct pmuctl_ledger ledger = sample_loop(event);
+	for (unsigned int stretch = 1; stretch <= MOST_STRETCH && !agrees; stretch *= 4) {
+		struct pmuctl_ledger ledger;
 
+		event->period = stretch * period;
+		ledger = sample_loop(event, stretch * LOOP_TURNS);
 		nr_taken = ledger.nr_written + ledger.nr_lost;
 		nr_due = (ledger.count - ledger.throttled) / event->period;
 		agrees = is_near((double)nr_taken, (double)nr_due, OVERFLOW_TOLERANCE);
-	} while (!agrees && ++nr_tries < NR_TRIES);
+	}
 	findings_add(subject->findings, agrees ? PASSED : FAILED, check,
 		     "%" PRIu64 " interrupts in %" PRIu64 " periods", nr_taken, nr_due);
 }

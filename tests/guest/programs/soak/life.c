@@ -48,8 +48,9 @@ static void *live_briefly(void *unused)
 static void have_a_thread(void)
 {
 	pthread_t thread;
+	int err = pthread_create(&thread, NULL, live_briefly, NULL);
 
-	check(tally(OP_THREAD, !pthread_create(&thread, NULL, live_briefly, NULL)), "no thread");
+	check(tally(OP_THREAD, !err), "pthread_create gave %d; its last call: %m", err);
 	pthread_join(thread, NULL);
 }
 
