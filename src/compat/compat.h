@@ -6,8 +6,15 @@
 #include <linux/dcache.h>
 #include <linux/hrtimer.h>
 #include <linux/lockdep.h>
+#include <linux/topology.h>
 
 #include "compat/features.h"
+
+/* Older kernels on x86 do not export it. They then seem to know no clusters. */
+#ifdef HAVE_CPU_L2C_ID
+#undef topology_cluster_id
+#define topology_cluster_id(cpu)	(-1)
+#endif
 
 #ifndef HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 #include <linux/topology.h>
 
+#include "compat/compat.h"
 #include "pmu/domain.h"
 
 /* An id may repeat in each of the next wider units, so those are part of the key. */

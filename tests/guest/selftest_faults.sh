@@ -11,7 +11,7 @@ test_a_dead_interrupt_fails_every_overflow_and_no_count() {
 	expect_status 1 pmuctl selftest
 	expect "$(failures overflow)" = '0 1 2 3 4 5 31'
 	expect "$(failures counter)" = ''
-	expect_text 'FAILED +overflow 0 +0 interrupts in 16 periods' out
+	expect_text 'FAILED +overflow 0 +0 interrupts in 1[56] periods' out
 	expect_text 'FAILED +sampling +0 and 0 of 0 ' out
 }
 

@@ -27,14 +27,15 @@ static int load(const char *folder, const char *name, const char *parameters)
 	snprintf(path, sizeof(path), "%s/%s.ko", folder, name);
 	file = open(path, O_RDONLY | O_CLOEXEC);
 	check(file >= 0, "%s: %m", path);
-	err = (int)outcome(syscall(SYS_finit_module, file, parameters, 0));
+	err = (int)outcome(TEMP_FAILURE_RETRY(syscall(SYS_finit_module, file, parameters, 0)));
 	close(file);
 	return err;
 }
 
+/* A suspend interrupts the wait for the kernel's list of modules. */
 static int unload(const char *name)
 {
-	return (int)outcome(syscall(SYS_delete_module, name, O_NONBLOCK));
+	return (int)outcome(TEMP_FAILURE_RETRY(syscall(SYS_delete_module, name, O_NONBLOCK)));
 }
 
 static void unload_driver(void)
@@ -62,10 +63,12 @@ void driver_step(void)
 static void unload_in_use(void)
 {
 	struct monitor *monitor = monitor_open();
+	int err;
 
 	if (!monitor)
 		return;
-	check(tally(OP_RMMOD_IN_USE, unload(MODULE) == -EWOULDBLOCK), "rmmod of a module in use");
+	err = unload(MODULE);
+	check(tally(OP_RMMOD_IN_USE, err == -EWOULDBLOCK), "rmmod of a module in use gave %d", err);
 	monitor_close(monitor);
 	monitor_put(monitor);
 }
