@@ -121,8 +121,8 @@ struct pmuctl_obstacle {
  *	their state in idle. So they are with a wider scope, where only @inspect
  *	can tell otherwise. Optional.
  *
- * The first six may sleep, and run on any CPU; the two that name a CPU run
- * with hotplug held off. The others run on a claimed CPU with interrupts off,
+ * The first six may sleep, and run on any CPU; @encode and the two that name a CPU
+ * run with hotplug held off. The others run on a claimed CPU with interrupts off,
  * perhaps in an NMI, and never nest. With a wider scope they run on any CPU of
  * the domain, one at a time. A PMU with no counters needs only @read of those.
  */

@@ -44,8 +44,8 @@
 	f(name, 14) f(name, 15) f(name, 16) f(name, 17) f(name, 18) f(name, 19)		\
 	f(name, 20) f(name, 21) f(name, 22) f(name, 23) f(name, 24) f(name, 25)		\
 	f(name, 26) f(name, 27) f(name, 28) f(name, 29) f(name, 30)
-#define PMUCTL_READ_CASE(name, n)	case n: value = read_sysreg(name##n##_el0); break;
-#define PMUCTL_WRITE_CASE(name, n)	case n: write_sysreg(value, name##n##_el0); break;
+#define PMUCTL_READ_CASE(name, n)	case n: { value = read_sysreg(name##n##_el0); break; }
+#define PMUCTL_WRITE_CASE(name, n)	case n: { write_sysreg(value, name##n##_el0); break; }
 
 #define PMUCTL_DEFINE_ACCESSORS(name)						\
 	static inline unsigned long read_##name##n(unsigned int counter)	\

@@ -13,7 +13,7 @@
 /* Older kernels on x86 do not export it. They then seem to know no clusters. */
 #ifdef HAVE_CPU_L2C_ID
 #undef topology_cluster_id
-#define topology_cluster_id(cpu)	(-1)
+#define topology_cluster_id(cpu)	((void)(cpu), -1)
 #endif
 
 #ifndef HAVE_HRTIMER_SETUP

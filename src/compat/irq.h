@@ -29,8 +29,12 @@ static inline int pmuctl_get_ppi_cpus(struct platform_device *device, struct cpu
 }
 
 #ifndef HAVE_IRQ_AFFINITY
-#define request_percpu_irq_affinity(irq, handler, name, cpus, cookie) \
-	request_percpu_irq(irq, handler, name, cookie)
+static inline int request_percpu_irq_affinity(unsigned int irq, irq_handler_t handler,
+					      const char *name, const struct cpumask *cpus,
+					      void __percpu *cookie)
+{
+	return request_percpu_irq(irq, handler, name, cookie);
+}
 #endif
 
 #endif

@@ -44,9 +44,9 @@ static inline struct user_namespace *pmuctl_guarding_ns(const struct task_struct
 #define PMUCTL_CLONE_FLAGS_TYPE		unsigned long
 #endif
 #ifdef HAVE_GROUP_DEAD
-#define PMUCTL_EXIT_PARAMETERS(task)	struct task_struct *task, bool group_dead
+#define PMUCTL_EXIT_PARAMETERS		struct task_struct *task, bool group_dead
 #else
-#define PMUCTL_EXIT_PARAMETERS(task)	struct task_struct *task
+#define PMUCTL_EXIT_PARAMETERS		struct task_struct *task
 #endif
 
 #endif

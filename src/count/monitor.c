@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A monitor's life: open, configure, close. */
+#include <linux/cpu.h>
 #include <linux/slab.h>
 
 #include "abi/copy.h"
@@ -121,9 +122,12 @@ static int try_plan_and_claim(struct pmuctl_monitor *monitor, struct pmuctl_conf
 	struct pmuctl_refusal *refusal = &config->refusal;
 	int err;
 
+	/* A PMU must not gain a CPU, and with it events, between the check and the plan. */
+	cpus_read_lock();
 	err = pmuctl_events_check(&monitor->request, monitor->opener.rights, refusal) ?:
 	      pmuctl_buffers_check(monitor, config) ?:
 	      pmuctl_plans_make(&monitor->plans, &monitor->request, refusal);
+	cpus_read_unlock();
 	if (err || config->flags & PMUCTL_CONFIG_CHECK)
 		return err;
 	return pmuctl_plans_claim(&monitor->plans, may_park, refusal);

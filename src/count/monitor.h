@@ -62,12 +62,28 @@ struct pmuctl_monitor {
 
 #define PMUCTL_NR_MASKS	6
 
+static inline unsigned long pmuctl_visited_in(const struct pmuctl_monitor *monitor,
+					      const struct cpumask *cpus, unsigned int word)
+{
+	return cpumask_bits(cpus)[word] & READ_ONCE(cpumask_bits(monitor->visited)[word]);
+}
+
+static inline bool pmuctl_take_cpu(unsigned long *bits, unsigned int word, unsigned int *cpu)
+{
+	if (!*bits)
+		return false;
+	*cpu = word * BITS_PER_LONG + __ffs(*bits);
+	*bits &= *bits - 1;
+	return true;
+}
+
+#define pmuctl_for_each_cpu_in(cpu, set, word) \
+	for (unsigned long bits = (set); pmuctl_take_cpu(&bits, word, &(cpu));)
+
 /* Those of the CPUs that it has visited. for_each_cpu_and() would make a call for each. */
-#define pmuctl_for_each_visited(cpu, monitor, cpus)					\
-	for (unsigned int word = 0; word * BITS_PER_LONG < nr_cpu_ids; word++)		\
-		for (unsigned long bits = cpumask_bits(cpus)[word] &			\
-					  READ_ONCE(cpumask_bits((monitor)->visited)[word]); \
-		     bits && ((cpu) = word * BITS_PER_LONG + __ffs(bits), true); bits &= bits - 1)
+#define pmuctl_for_each_visited(cpu, monitor, cpus) \
+	for (unsigned int word = 0; word * BITS_PER_LONG < nr_cpu_ids; word++) \
+		pmuctl_for_each_cpu_in(cpu, pmuctl_visited_in(monitor, cpus, word), word)
 
 extern struct workqueue_struct *pmuctl_workqueue;
 

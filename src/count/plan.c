@@ -16,6 +16,18 @@
 /* The registry's lock guards it. */
 static u64 last_serial;
 
+/* If the PMU has the event's group. */
+static bool takes(const struct pmuctl_pmu *pmu, const struct pmuctl_request *request, u32 index)
+{
+	const struct pmuctl_listed *listed = &request->events[index];
+
+	if (!listed->cpus)
+		return false;
+	if (listed->request.type == PMUCTL_TYPE_SOFTWARE)
+		return !pmuctl_pmu_has_domains(pmu);
+	return pmuctl_event_is_for(&listed->request, pmu, request->cpus);
+}
+
 /*
  * A group goes to the PMUs of its hardware events, or else to the software PMU.
  * Software events cannot follow those of a wider scope, which belong to no CPU.
@@ -29,13 +41,11 @@ static int nr_hosted(const struct pmuctl_pmu *pmu,
 	bool in_domains = false;
 
 	for (u32 i = span->first; i < span->end; i++) {
-		const struct pmuctl_event *event = &request->events[i].request;
-
 		if (!request->events[i].cpus)
 			continue;
-		if (event->type == PMUCTL_TYPE_SOFTWARE)
-			software++;
-		else if (pmuctl_event_is_for(event, pmu, request->cpus))
+		if (request->events[i].request.type == PMUCTL_TYPE_SOFTWARE)
+			software += takes(pmu, request, i);
+		else if (takes(pmu, request, i))
 			ours++;
 		else
 			theirs++;
@@ -48,7 +58,7 @@ static int nr_hosted(const struct pmuctl_pmu *pmu,
 	}
 	if (pmu == &pmuctl_software_pmu)
 		return !theirs || in_domains ? software : 0;
-	return ours && !in_domains ? ours + software : ours;
+	return ours ? ours + software : 0;
 }
 
 static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
@@ -62,8 +72,7 @@ static struct pmuctl_group *add_group(struct pmuctl_plan *plan,
 		const struct pmuctl_event *event = &request->events[i].request;
 		struct pmuctl_planned *planned;
 
-		if (!request->events[i].cpus ||
-		    request->events[i].in_domains != pmuctl_pmu_has_domains(plan->pmu))
+		if (!takes(plan->pmu, request, i))
 			continue;
 		planned = &plan->events[plan->nr_events++];
 		planned->pmu = event->type == PMUCTL_TYPE_SOFTWARE ?

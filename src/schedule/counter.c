@@ -25,15 +25,17 @@ void pmuctl_counter_select(struct pmuctl_counter *counter, struct pmuctl_bank *b
 
 static void take_slot(struct pmuctl_counter *counter, struct pmuctl_bank *bank)
 {
+	bool is_paired = counter->event->encoding.flags & PMUCTL_ENCODING_PAIRED;
 	struct pmuctl_slot *slot = &bank->slots[counter->slot];
 	u64 bit = BIT_ULL(counter->slot);
 
-	if (unlikely(counter->event->encoding.flags & PMUCTL_ENCODING_PAIRED)) {
-		slot[1].counter = NULL;
-		bank->selected &= ~(3 * bit);
-	} else if (bank->selected & bit) {
+	if (bank->selected & bit && !is_paired) {
 		pmuctl_counter_occupy(counter, bank);
 		return;
+	}
+	if (unlikely(is_paired)) {
+		slot[1].counter = NULL;
+		bank->selected &= ~(3 * bit);
 	} else {
 		bank->selected |= bit;
 	}

@@ -64,8 +64,9 @@ static inline void pmuctl_section_leave(struct pmuctl_section *section)
 
 /* guard(pmuctl_section)() is for callers that may have interrupts on. */
 DEFINE_LOCK_GUARD_0(pmuctl_section,
-		    ({ local_irq_save(_T->flags); _T->section = pmuctl_section_enter(); }),
-		    ({ pmuctl_section_leave(_T->section); local_irq_restore(_T->flags); }),
-		    unsigned long flags; struct pmuctl_section *section)
+		    ({ local_irq_save(_T->flags); pmuctl_section_enter(); }),
+		    ({ pmuctl_section_leave(this_cpu_ptr(&pmuctl_section));
+		       local_irq_restore(_T->flags); }),
+		    unsigned long flags)
 
 #endif

@@ -16,7 +16,8 @@ static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member, 
 	struct pmuctl_monitor *monitor = member->monitor;
 	struct pmuctl_site *site = monitor->sites[cpu];
 
-	if (unlikely(!site || !site->has_arrived) && !cpumask_test_cpu(cpu, monitor->request.cpus)) {
+	if (unlikely(!site || !site->has_arrived) &&
+	    !cpumask_test_cpu(cpu, monitor->request.cpus)) {
 		/* This CPU was plugged in after the sites were made. */
 		if (monitor->request.all_cpus)
 			pmuctl_monitor_mark_incomplete(monitor);

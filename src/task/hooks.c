@@ -67,7 +67,7 @@ static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,
 	pmuctl_follow_exec_end();
 }
 
-static void on_exit(void *unused, PMUCTL_EXIT_PARAMETERS(task))
+static void on_exit(void *unused, PMUCTL_EXIT_PARAMETERS)
 {
 	pmuctl_sideband_exit_task(task);
 	pmuctl_follow_exit();

@@ -24,7 +24,7 @@ test_a_real_program_is_profiled_with_chains() {
 	expect_status 0 pmuctl report --no-children -g none
 	expect_text 'libsqlite3.* sqlite3VdbeExec' out
 	expect_status 0 pmuctl report --folded
-	expect_text '^sqlite3;.*;vfs_read' out
+	expect_text '^sqlite3;.*;handle_mm_fault;' out
 	expect_status 0 perf report --stdio --no-children -g none
 	expect_text 'sqlite3VdbeExec' out
 }

@@ -43,6 +43,18 @@ static void a_group_has_one_pmu_and_one_rank(struct kunit *test)
 	EXPECT_REASON(MALFORMED, EVENT(0, 0), EVENT(1, GROUPED | PINNED));
 }
 
+/* The software PMU's plan is made first, and has room for its own event alone. */
+static void a_mixed_group_with_a_domain_overruns_no_plan(struct kunit *test)
+{
+	const struct pmuctl_event clock = { PMUCTL_TYPE_SOFTWARE, 0, PERF_COUNT_SW_CPU_CLOCK };
+	struct fake *fake = with_counters(test, 2);
+	struct fake *wide = fake_create(test, "wide", 2, PMUCTL_SCOPE_SYSTEM, 1000);
+	struct file *monitor;
+
+	EXPECT_REASON(MIXED_GROUP, clock, EVENT(0, GROUPED), EVENT(1, GROUPED),
+		      fake_event(wide, 2, GROUPED));
+}
+
 static void a_group_counts_whole_or_not_at_all(struct kunit *test)
 {
 	const struct pmuctl_event clock = {
@@ -294,6 +306,7 @@ static void monitors_fit_together_whenever_they_can(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(a_group_must_fit_one_empty_pmu),
 	KUNIT_CASE(a_group_has_one_pmu_and_one_rank),
+	KUNIT_CASE(a_mixed_group_with_a_domain_overruns_no_plan),
 	KUNIT_CASE(a_group_counts_whole_or_not_at_all),
 	KUNIT_CASE(each_rank_takes_from_the_next),
 	KUNIT_CASE(an_evicted_group_stays_out_until_it_is_restarted),

@@ -8,37 +8,45 @@
 
 #include "opening.h"
 
-static const char *known_cause(int err)
+static void say(char *text, size_t size, const char *cause, const char *next_step)
+{
+	snprintf(text, size, "%s; %s", cause, next_step);
+}
+
+void pmuctl_explain_opening(int err, char *text, size_t size)
 {
 	switch (-err) {
 	case ENOENT:
 	case ENODEV:
 	case ENXIO:
 		if (access("/sys/module/pmuctl", F_OK))
-			return "the module is not loaded; as root, run: pmuctl-load";
-		return "the module is loaded, but " PMUCTL_DEVICE " is missing; mount devtmpfs, or pass the device into this container";
+			say(text, size, "the module is not loaded", "as root, run: pmuctl-load");
+		else
+			say(text, size, "the module is loaded, but " PMUCTL_DEVICE " is missing",
+			    "mount devtmpfs, or pass the device into this container");
+		break;
 	case EACCES:
 	case EPERM:
-		return "no permission to open " PMUCTL_DEVICE "; run as root, or join the group that owns it";
+		say(text, size, "no permission to open " PMUCTL_DEVICE,
+		    "run as root, or join the group that owns it");
+		break;
 	case ENOTTY:
-		return PMUCTL_DEVICE " belongs to another driver; unload that, and load pmuctl's module";
+		say(text, size, PMUCTL_DEVICE " belongs to another driver",
+		    "unload that, and load pmuctl's module");
+		break;
 	case EPROTO:
-		return "the loaded module has another ABI than pmuctl " PMUCTL_VERSION "; install both from one release, and as root run: pmuctl-load";
+		say(text, size, "the loaded module has another ABI than pmuctl " PMUCTL_VERSION,
+		    "install both from one release, and as root run: pmuctl-load");
+		break;
 	case EMFILE:
-		return "too many files are open, and each thread that counts needs one; raise 'ulimit -n'";
+		say(text, size, "too many files are open, and each thread that counts needs one",
+		    "raise 'ulimit -n'");
+		break;
 	case ENOMEM:
-		return "out of memory; free some";
+		say(text, size, "out of memory", "free some");
+		break;
 	default:
-		return NULL;
+		snprintf(text, size, "cannot open %s: %s; see dmesg", PMUCTL_DEVICE,
+			 strerror(-err));
 	}
-}
-
-void pmuctl_explain_opening(int err, char *text, size_t size)
-{
-	const char *cause = known_cause(err);
-
-	if (cause)
-		snprintf(text, size, "%s", cause);
-	else
-		snprintf(text, size, "cannot open %s: %s; see dmesg", PMUCTL_DEVICE, strerror(-err));
 }

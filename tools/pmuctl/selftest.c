@@ -125,7 +125,9 @@ static void check_pmu(struct subject *subject)
 
 int selftest_main(int argc, char **argv)
 {
-	static const struct option options[] = { { "json", no_argument, NULL, 'j' }, HELP_OPTION, {} };
+	static const struct option options[] = {
+		{ "json", no_argument, NULL, 'j' }, HELP_OPTION, {}
+	};
 	struct pmuctl_pmu_info pmu = {};
 	struct findings findings;
 	bool is_json = false;

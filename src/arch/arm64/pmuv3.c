@@ -17,14 +17,6 @@
 
 #define EVENT_COUNTERS		GENMASK_ULL(PMUV3_CYCLE_COUNTER - 1, 0)
 
-/* A register's number is a part of the instruction. Unrolled, the loop needs no jump table. */
-#define for_each_event_counter(counter, set)						\
-	_Pragma("GCC unroll 31")							\
-	for (unsigned int counter = 0; counter < PMUV3_CYCLE_COUNTER; counter++)	\
-		if (counter % 2 == 0 && !(((set) & EVENT_COUNTERS) >> counter))		\
-			break;								\
-		else if ((set) & BIT_ULL(counter))
-
 /* What a type should be, in the bits that are sure to read back. */
 struct selection {
 	u32 type;
@@ -131,10 +123,22 @@ static void write_control(const struct pmuctl_pmu *pmu, bool enabled)
 		   (enabled ? ARMV8_PMU_PMCR_E : 0));
 }
 
+/*
+ * Whether the set may have an event counter from this one on; it looks at every other.
+ * The loops are unrolled, since a register's number is a part of the instruction.
+ */
+static __always_inline bool has_from(u64 set, unsigned int counter)
+{
+	return counter < PMUV3_CYCLE_COUNTER && (counter % 2 || (set & EVENT_COUNTERS) >> counter);
+}
+
 __flatten void pmuctl_pmuv3_start(struct pmuctl_pmu *pmu, u64 counters, const u64 *values)
 {
-	for_each_event_counter(counter, counters)
-		write_pmevcntrn(counter, values[counter]);
+#pragma GCC unroll 31
+	for (unsigned int counter = 0; has_from(counters, counter); counter++) {
+		if (counters & BIT_ULL(counter))
+			write_pmevcntrn(counter, values[counter]);
+	}
 	if (counters & BIT_ULL(PMUV3_CYCLE_COUNTER))
 		write_pmccntr(values[PMUV3_CYCLE_COUNTER]);
 	enable(counters);
@@ -166,8 +170,11 @@ static noinline __flatten void collect_all(struct pmuctl_pmu *pmu, u64 counters,
 	const struct selection *selected = *this_cpu_ptr(&selections);
 	u64 disturbed = counters & ~enabled;
 
-	for_each_event_counter(counter, counters)
-		disturbed |= collect(counter, selected, values);
+#pragma GCC unroll 31
+	for (unsigned int counter = 0; has_from(counters, counter); counter++) {
+		if (counters & BIT_ULL(counter))
+			disturbed |= collect(counter, selected, values);
+	}
 	if (counters & BIT_ULL(PMUV3_CYCLE_COUNTER))
 		disturbed |= collect(PMUV3_CYCLE_COUNTER, selected, values);
 	if (unlikely(disturbed || !(read_pmcr() & ARMV8_PMU_PMCR_E)))

@@ -233,19 +233,38 @@ static void look_for_firmware(void *data)
 	visit->err = check_here(visit->class, &this_cpu_ptr(holdings)->found);
 }
 
+static bool is_counting(struct x86_class *class, unsigned int cpu)
+{
+	struct visit visit = { class };
+
+	return !smp_call_function_single(cpu, look_for_firmware, &visit, true) &&
+	       visit.err == -EBUSY;
+}
+
+/* perf may have come since it was looked for. It cannot while we have the reservation. */
+static void blame_counting(struct x86_class *class, unsigned int cpu,
+			   struct pmuctl_obstacle *obstacle)
+{
+	bool is_reserved = !get_reservation(&class->model);
+
+	find_perf(obstacle);
+	if (!obstacle->reason && !is_reserved)
+		obstacle->reason = PMUCTL_REASON_PERF_BUSY;
+	else if (!obstacle->reason && is_counting(class, cpu))
+		*obstacle = (struct pmuctl_obstacle){ PMUCTL_REASON_FIRMWARE_BUSY, cpu };
+	if (is_reserved)
+		put_reservation();
+}
+
 /* Whoever counts and is not perf has written the registers directly. */
 void pmuctl_x86_find_obstacle(struct pmuctl_pmu *pmu, struct pmuctl_obstacle *obstacle)
 {
-	struct visit visit = { x86_class_of(pmu) };
 	unsigned int cpu;
 
 	find_perf(obstacle);
 	for_each_cpu_and(cpu, pmu->cpus, cpu_online_mask) {
-		if (obstacle->reason)
-			return;
-		if (!smp_call_function_single(cpu, look_for_firmware, &visit, true) &&
-		    visit.err == -EBUSY)
-			*obstacle = (struct pmuctl_obstacle){ PMUCTL_REASON_FIRMWARE_BUSY, cpu };
+		if (!obstacle->reason && is_counting(x86_class_of(pmu), cpu))
+			blame_counting(x86_class_of(pmu), cpu, obstacle);
 	}
 }
 

@@ -49,13 +49,14 @@ void pmuctl_x86_wire(struct x86_class *class)
 
 	x86_for_each_counter(counter, model->counters) {
 		bool is_fixed = counter >= X86_FIRST_FIXED;
+		u8 width = is_fixed ? model->fixed_width : model->general_width;
 
 		class->wirings[counter] = (struct x86_wiring){
 			.select_msr	= is_fixed ? 0 : x86_select_msr(model->layout, counter),
 			.counter_msr	= x86_counter_msr(model->layout, counter),
 			.rdpmc_index	= is_fixed ? (counter - X86_FIRST_FIXED) | RDPMC_FIXED :
 						     counter,
-			.top_shift	= (is_fixed ? model->fixed_width : model->general_width) - 1,
+			.top_shift	= width - 1,
 		};
 	}
 }

@@ -16,7 +16,7 @@
 #define DEFINE_LOOP(name)								\
 	__attribute__((noinline, aligned(LOOP_SIZE))) void name(uint64_t turns)		\
 	{										\
-		asm volatile("/* " #name " */ 1: .rept 62; nop; .endr; " COUNT_DOWN	\
+		asm volatile("1: .rept 62; nop; .endr; " COUNT_DOWN "\n# in " #name	\
 			     : "+r" (turns) : : "cc");					\
 	}
 

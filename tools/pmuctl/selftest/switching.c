@@ -71,7 +71,7 @@ void check_switching(const struct subject *subject)
 	pid_t child = socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) ? -1 : fork();
 
 	if (child < 0)
-		fail("cannot start the test's second process: %s; see 'ulimit -a'", strerror(errno));
+		fail("cannot start a second process: %s; see 'ulimit -a'", strerror(errno));
 	close(sockets[!child]);
 	if (!child)
 		answer(sockets[0]);
