@@ -22,6 +22,7 @@ kbuild() {
 
 	# gcov derives most counts from others, so a lost increment could show a line as run.
 	[[ $1 != coverage ]] || flags=(GCOV_PROFILE=y KCFLAGS=-fprofile-update=atomic)
+	[[ $1:$KERNEL_ARCH != coverage:arm64 ]] || flags[1]+=' -mno-outline-atomics'
 	PATH=$kernel/bin:$PATH make -s -C "$kernel/build" M="$2" -j"$(nproc)" \
 		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" \
 		CONFIG_DEBUG_INFO_BTF_MODULES= CONFIG_PAHOLE_VERSION=0 W=1 "${flags[@]}" "${@:3}" modules

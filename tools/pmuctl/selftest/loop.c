@@ -23,7 +23,7 @@
 DEFINE_LOOP(loop_here)
 DEFINE_LOOP(loop_there)
 
-bool loop_contains(loop_function *loop, uint64_t address)
+bool loop_contains(void (*loop)(uint64_t turns), uint64_t address)
 {
 	return address - (uintptr_t)loop < LOOP_SIZE;
 }

@@ -10,10 +10,9 @@
 /* A few milliseconds: long beside an interrupt, and often without one. */
 #define LOOP_TURNS		200000ULL
 
-typedef void loop_function(uint64_t turns);
-
 /* The same code at two addresses. */
-loop_function loop_here, loop_there;
-bool loop_contains(loop_function *loop, uint64_t address);
+void loop_here(uint64_t turns);
+void loop_there(uint64_t turns);
+bool loop_contains(void (*loop)(uint64_t turns), uint64_t address);
 
 #endif
