@@ -38,8 +38,8 @@ static inline bool pmuctl_visit_if_here(struct pmuctl_site *site,
  * Hotplug changes nothing in a site that tasks have visited. So a thread that
  * controls its own monitor neither waits for hotplug nor holds it up.
  */
-static __always_inline void pmuctl_visit(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
-					 const struct pmuctl_errand *errand)
+static inline void pmuctl_visit(struct pmuctl_monitor *monitor, const struct cpumask *cpus,
+				const struct pmuctl_errand *errand)
 {
 	bool has_named = false;
 	unsigned int cpu;
@@ -51,13 +51,13 @@ static __always_inline void pmuctl_visit(struct pmuctl_monitor *monitor, const s
 	pmuctl_for_each_visited(cpu, monitor, cpus) {
 		struct pmuctl_site *site = monitor->sites[cpu];
 
-		if (!errand->needs_visit(site) || pmuctl_visit_if_here(site, errand))
-			continue;
-		if (!has_named)
-			cpumask_clear(monitor->to_call);
-		has_named = true;
-		site->visitor = cpu;
-		__cpumask_set_cpu(cpu, monitor->to_call);
+		if (errand->needs_visit(site) && !pmuctl_visit_if_here(site, errand)) {
+			if (!has_named)
+				cpumask_clear(monitor->to_call);
+			has_named = true;
+			site->visitor = cpu;
+			__cpumask_set_cpu(cpu, monitor->to_call);
+		}
 	}
 	if (has_named)
 		pmuctl_visit_named(monitor, errand);

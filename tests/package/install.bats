@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The tarball, 'make install' below a DESTDIR, and Debian's packages. Nothing here touches the host.
-# shellcheck disable=SC2154 # run sets them
+# shellcheck disable=SC2030,SC2031,SC2154 # run sets them
 
 bats_require_minimum_version 1.5.0
 

@@ -5,6 +5,7 @@
 
 SUITE=bookworm
 # Its backports have the newest kernel.
+# shellcheck disable=SC2034 # the other files read it
 NEXT_SUITE=trixie
 
 # mirror SUFFIX: the host's own mirror for our suite, or for its "-security".
