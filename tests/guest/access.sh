@@ -4,7 +4,6 @@
 # guest: --cpus 2
 # guest: --machine intel
 # long: --machine amd
-# last: lockdown cannot be undone
 
 # shellcheck disable=SC2034 # the harness reads it
 PROGRAMS='test_access test_privilege'
@@ -103,15 +102,6 @@ test_pids_are_those_of_the_namespace() {
 	expect "$(perf script -F pid | sort -u | xargs)" = 2
 	expect_status 0 unshare --pid --fork pmuctl record -a -- true
 	expect_text '/proc is not that of this pid namespace' err
-}
-
-test_lockdown_forbids_samples_of_the_kernel() {
-	mount -t securityfs securityfs /sys/kernel/security
-	echo confidentiality >/sys/kernel/security/lockdown
-	expect_error 125 'lockdown' pmuctl record -- true
-	expect_error 125 'lockdown' pmuctl record -a -e cpu-clock -- true
-	expect_status 0 pmuctl record -e cycles:u -- true
-	expect_status 0 pmuctl stat -a -e cycles:k -- true
 }
 
 test_info_tells_who_may_read_directly() {

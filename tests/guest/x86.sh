@@ -36,6 +36,12 @@ test_events_with_special_needs() {
 		expect_rates LLC-loads:1024 LLC-load-misses:128 r81d0:16384 r400:262144
 		expect_error 125 'more counters' pmuctl stat -e '{r81d0,r81d0,r81d0,r81d0,r81d0}' true
 		expect_error 125 'r1cd is not supported' pmuctl stat -e r1cd true
+		# A change to their own registers spoils them, and no other.
+		pmuctl stat -o counts -e ref-cycles,LLC-loads,branches -- \
+			sh -c "for msr in 38d 1a6 1a7; do echo \$msr 0 >$POKE/msr; done" 2>err
+		expect_text '<spoiled> +ref-cycles' counts
+		expect_text '<spoiled> +LLC-loads' counts
+		expect_text '[0-9] +branches' counts
 	else
 		# Pairs, which leave two counters, and an event of 12 bits.
 		expect_rates branches:1024 r103:2097152 r203:2097152 r100000120:32768

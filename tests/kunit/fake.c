@@ -92,6 +92,8 @@ static void write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
 static u64 read(struct pmuctl_pmu *pmu, unsigned int counter,
 		const struct pmuctl_encoding *encoding)
 {
+	if (!encoding->counters)
+		return 0;
 	return (u32)touch(pmu, READ_VALUE, BIT(counter))->values[counter];
 }
 

@@ -55,6 +55,17 @@ static void a_mixed_group_with_a_domain_overruns_no_plan(struct kunit *test)
 		      fake_event(wide, 2, GROUPED));
 }
 
+static void a_group_that_needs_no_counter_never_waits(struct kunit *test)
+{
+	struct fake *fake = with_counters(test, 1);
+	struct file *hog = WATCH_CPU(EVENT(0, PINNED));
+	struct file *monitor = WATCH_CPU(EVENT(1, 0), fake_limit(EVENT(2, 0), 0, false));
+
+	EXPECT_STATE(hog, 0, EXACT);
+	EXPECT_STATE(monitor, 0, NEVER_SCHEDULED);
+	EXPECT_STATE(monitor, 1, EXACT);
+}
+
 static void a_group_counts_whole_or_not_at_all(struct kunit *test)
 {
 	const struct pmuctl_event clock = {
@@ -306,6 +317,7 @@ static void monitors_fit_together_whenever_they_can(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(a_group_must_fit_one_empty_pmu),
 	KUNIT_CASE(a_group_has_one_pmu_and_one_rank),
+	KUNIT_CASE(a_group_that_needs_no_counter_never_waits),
 	KUNIT_CASE(a_mixed_group_with_a_domain_overruns_no_plan),
 	KUNIT_CASE(a_group_counts_whole_or_not_at_all),
 	KUNIT_CASE(each_rank_takes_from_the_next),

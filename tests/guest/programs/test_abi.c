@@ -70,6 +70,7 @@ static void bad_requests_are_refused(void **state)
 	assert_int_equal(config.refusal.detail, 1000);
 	REFUSED(config.rotation_us = 60000001, ERANGE, BAD_ROTATION, -1);
 	REFUSED(config.events = 8, EFAULT, NONE, -1);
+	REFUSED(config.cpus_size = 8, EINVAL, MALFORMED, -1);
 	REFUSED(config.event_size--, EINVAL, NONE, -1);
 
 	/* Nothing is left held, and the monitor is as good as new. */
@@ -252,6 +253,66 @@ static void structures_can_grow(void **state)
 	assert_int_equal(values[1].value.row, 7);
 }
 
+static void events_can_grow(void **state)
+{
+	struct {
+		struct pmuctl_event event;
+		uint64_t future;
+	} longer[] = { { SOFTWARE(TASK_CLOCK) }, { SOFTWARE(PAGE_FAULTS), 1 } };
+	struct pmuctl_monitor *monitor = open_monitor();
+
+	config = config_for(&longer[0].event, ARRAY_SIZE(longer));
+	config.event_size = sizeof(*longer);
+	assert_int_equal(pmuctl_configure(monitor, &config), -E2BIG);
+	longer[1].future = 0;
+	assert_int_equal(pmuctl_configure(monitor, &config), 0);
+}
+
+static void every_bad_pointer_is_a_fault(void **state)
+{
+	static const unsigned long commands[] = {
+		PMUCTL_IOC_INFO, PMUCTL_IOC_PMU_INFO, PMUCTL_IOC_EVENT_INFO, PMUCTL_IOC_CONFIGURE,
+		PMUCTL_IOC_ATTACH, PMUCTL_IOC_DIRECT, PMUCTL_IOC_START, PMUCTL_IOC_STOP,
+		PMUCTL_IOC_RESET, PMUCTL_IOC_SNAPSHOT, PMUCTL_IOC_READ, PMUCTL_IOC_READ_LEDGER,
+		PMUCTL_IOC_READ_TASKS,
+	};
+	void *nowhere = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct pmuctl_monitor *monitor;
+	struct pmuctl_value values[4];
+
+	make_valid();
+	monitor = watch_self(config, 0);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		assert_int_equal(call(monitor, commands[i], nowhere), EFAULT);
+	for (int rows = PMUCTL_ROWS_TOTAL; rows <= PMUCTL_ROWS_BY_CPU; rows++) {
+		assert_int_equal(pmuctl_read_values(monitor, rows, nowhere, 4, sizeof(*values)),
+				 -EFAULT);
+		assert_int_equal(pmuctl_read_values(monitor, rows, nowhere, 4, 2 * sizeof(*values)),
+				 -EFAULT);
+	}
+	assert_int_equal(pmuctl_read_cpus(monitor, nowhere, 8, 0, values, 4, sizeof(*values)),
+			 -EFAULT);
+	munmap(nowhere, PAGE);
+}
+
+static void attaching_checks_its_flags_and_its_turn(void **state)
+{
+	struct pmuctl_direct_request direct = { sizeof(direct) };
+	struct pmuctl_attach attach = { sizeof(attach), .flags = 1 };
+	struct pmuctl_monitor *monitor = open_monitor();
+
+	assert_int_equal(call(monitor, PMUCTL_IOC_DIRECT, &direct), EINVAL);
+	assert_int_equal(direct.refusal.reason, PMUCTL_REASON_NOT_FOR_TASKS);
+
+	make_valid();
+	monitor = configure(&config);
+	direct.flags = 1;
+	assert_int_equal(call(monitor, PMUCTL_IOC_DIRECT, &direct), EINVAL);
+	assert_int_equal(direct.refusal.reason, PMUCTL_REASON_MALFORMED);
+	assert_int_equal(call(monitor, PMUCTL_IOC_ATTACH, &attach), EINVAL);
+	assert_int_equal(attach.refusal.reason, PMUCTL_REASON_MALFORMED);
+}
+
 static void calls_out_of_turn_are_errors(void **state)
 {
 	struct pmuctl_monitor *monitor = open_monitor();
@@ -413,6 +474,9 @@ int main(void)
 		TEST(only_the_right_proof_will_do),
 		TEST(a_task_takes_only_so_many_unprivileged_events),
 		TEST(structures_can_grow),
+		TEST(events_can_grow),
+		TEST(every_bad_pointer_is_a_fault),
+		TEST(attaching_checks_its_flags_and_its_turn),
 		TEST(calls_out_of_turn_are_errors),
 		TEST(the_first_monitor_claims_and_the_last_gives_back),
 		TEST(an_optional_event_reads_as_unsupported),
