@@ -109,7 +109,6 @@ static void record_cycles(const struct tool *tool, struct laps *laps, unsigned i
 	record_all_cpus(tool, laps, seconds, "cycles");
 }
 
-/* Under icount, a guest's CPUs take turns. Only a clock then keeps the rate on each of them. */
 static void record_clocks(const struct tool *tool, struct laps *laps, unsigned int seconds)
 {
 	record_all_cpus(tool, laps, seconds, "cpu-clock");
@@ -119,7 +118,7 @@ const struct scenario command_scenarios[] = {
 	{ "stat", stat_true, 0, WITH_PERF },
 	{ "record", record_sqlite, 0, WITH_PERF },
 	{ "busy-1s", record_cycles, 1 },
-	{ "busy-4s", record_cycles, 4 },
+	{ "busy-16s", record_cycles, 16 },
 	{ "all-clocks-1s", record_clocks, 1 },
 	{}
 };

@@ -68,7 +68,7 @@ def shortfall(machine: Machine, *scenarios: str) -> float:
     return max(0, *(100 * (1 - run.samples / run.operations) for run in runs))
 
 
-BUSY = ("busy-1s", "busy-4s", "all-clocks-1s")
+BUSY = ("busy-1s", "busy-16s", "all-clocks-1s")
 BOUNDS = [
     Bound("Added to a switch, when loaded and unused", ("switch-unused",), cost, 0),
     Bound("Added to a switch of unmonitored tasks, beyond an empty probe",
@@ -86,8 +86,9 @@ BOUNDS = [
           ("threads-10000",), bytes_of_a_thread, 512),
     Bound("The same, with counts by thread", ("rows-10000",), bytes_of_a_thread, 512),
     Bound("MiB of `record` beside its rings, after 1 s", ("busy-1s",), mebibytes, 16, 1),
-    Bound("The same after 4 s", ("busy-4s",), mebibytes, 16, 1),
+    Bound("The same after 16 s", ("busy-16s",), mebibytes, 16, 1),
     Bound("The same on 8 CPUs", ("all-clocks-1s",), mebibytes, 16, 1),
     Bound("Samples lost at 10 kHz with chains, on every CPU", BUSY, lost, 0),
-    Bound("Percent by which they fall short of that rate", BUSY, shortfall, 5, 1),
+    Bound("Percent by which one CPU falls short of that rate", BUSY[:2], shortfall, 5, 1),
+    Bound("The same on 8 CPUs, which take turns under icount", BUSY[2:], shortfall, 5, 1),
 ]

@@ -17,8 +17,8 @@ from results import Machine, Run
 # The tools' own code in user mode is counted too, and is not the same.
 TOLERANCE = 0.005
 # Samples by frequency depend on the time, which includes their cost. Processes differ
-# in their environments.
-TOLERANCES = {"record": 0.05, "stat": 0.05}
+# in their environments. With several CPUs, QEMU's Arm counts some of the others' instructions.
+TOLERANCES = {"record": 0.05, "stat": 0.05, "many-700x8": 0.1}
 
 
 def number(value: Optional[float], decimals: int = 0, most: Optional[float] = None) -> str:
