@@ -55,15 +55,16 @@ static noinline int put_resized(const struct pmuctl_array *array, u32 index, con
 int pmuctl_array_put(const struct pmuctl_array *array, u32 index, const void *from, u32 nr,
 		     size_t size)
 {
-	void __user *to = pmuctl_array_at(array, index);
+	u64 __user *to = pmuctl_array_at(array, index);
+	const u64 *end = from + nr * size;
 
 	if (unlikely(array->stride != size))
 		return put_resized(array, index, from, nr, size);
 	/* copy_to_user() would take longer to look the source up than to copy a few values. */
 	if (!user_write_access_begin(to, nr * size))
 		return -EFAULT;
-	for (size_t i = 0; i < nr * size / sizeof(u64); i++)
-		unsafe_put_user(((const u64 *)from)[i], (u64 __user *)to + i, fault);
+	for (const u64 *word = from; word < end; word++, to++)
+		unsafe_put_user(*word, to, fault);
 	user_write_access_end();
 	return 0;
 

@@ -13,9 +13,6 @@
 #include "sample/format.h"
 #include "task/member.h"
 
-/* How many values are worked out, and copied out, at a time. */
-#define PMUCTL_BATCH_SIZE	4
-
 struct pmuctl_monitor {
 	/* Constant once it is configured */
 	struct pmuctl_site **sites;	/* the first part's, which own the rings */
@@ -49,7 +46,7 @@ struct pmuctl_monitor {
 	struct cpumask *to_call;	/* scratch space, under the lock */
 	struct cpumask *selected;	/* likewise */
 	struct cpumask *changed;	/* likewise */
-	struct pmuctl_value batch[PMUCTL_BATCH_SIZE]; /* likewise */
+	struct pmuctl_value batch[8];	/* likewise */
 	wait_queue_head_t readers;
 	struct irq_work wake;
 	struct list_head hotplug_node;

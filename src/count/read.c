@@ -17,11 +17,10 @@ static int put_row(struct pmuctl_monitor *monitor, const struct pmuctl_array *ar
 	u32 nr_events = monitor->request.nr_events;
 	struct pmuctl_value *batch = monitor->batch;
 
-	for (u32 first = 0, nr; first < nr_events; first += nr) {
-		u32 end = monitor->request.events[first].part->events.end;
+	for (u32 first = 0; first < nr_events; first += ARRAY_SIZE(monitor->batch)) {
+		u32 nr = min_t(u32, nr_events - first, ARRAY_SIZE(monitor->batch));
 		int err;
 
-		nr = min_t(u32, end - first, PMUCTL_BATCH_SIZE);
 		if (first)
 			cond_resched();
 		if (account)

@@ -43,20 +43,34 @@ static void add(struct sum *sum, const struct pmuctl_growth *part)
 	sum->time_estimated += part->time_enabled;
 }
 
-static noinline __flatten void add_site(struct sum *sums, const struct pmuctl_site *site, u32 first,
-					u32 nr)
+static void add_site(struct sum *sum, const struct pmuctl_site *site, u32 index)
 {
-	const struct pmuctl_listed *listed = &site->monitor->request.events[first];
-	const struct pmuctl_snapshot *now = site->latest, *then = site->at_reset;
-	u32 position = first - site->part->events.first;
+	struct pmuctl_growth growth = pmuctl_growth_between(site->latest, site->at_reset,
+							    index - site->part->events.first);
 
-	for (struct sum *sum = sums; sum < sums + nr; sum++, listed++, position++) {
-		struct pmuctl_growth growth;
+	add(sum, &growth);
+}
 
-		if (!pmuctl_site_is_for(site, listed))
-			continue;
-		growth = pmuctl_growth_between(now, then, position);
-		add(sum, &growth);
+static void add_domains(struct sum *sum, const struct pmuctl_listed *listed, u32 index,
+			const struct cpumask *cpus)
+{
+	const struct pmuctl_site *site;
+
+	list_for_each_entry_lockless(site, &listed->part->domain_sites, sibling) {
+		if (pmuctl_site_is_for(site, listed) && cpumask_test_cpu(site->cpu, cpus))
+			add_site(sum, site, index);
+	}
+}
+
+static void add_cpus(struct sum *sum, const struct pmuctl_monitor *monitor, u32 index,
+		     const struct cpumask *cpus)
+{
+	const struct pmuctl_listed *listed = &monitor->request.events[index];
+	unsigned int cpu;
+
+	pmuctl_for_each_visited(cpu, monitor, cpus) {
+		if (cpumask_test_cpu(cpu, listed->cpus))
+			add_site(sum, listed->part->sites[cpu], index);
 	}
 }
 
@@ -115,24 +129,24 @@ struct pmuctl_value pmuctl_value_from(const struct pmuctl_monitor *monitor, u32 
 	return conclude(monitor, index, &sum);
 }
 
+static struct pmuctl_value value_of(const struct pmuctl_monitor *monitor, u32 index,
+				    const struct cpumask *cpus)
+{
+	const struct pmuctl_listed *listed = &monitor->request.events[index];
+	struct sum sum = {};
+
+	if (!listed->cpus)
+		return (struct pmuctl_value){ .state = PMUCTL_STATE_UNSUPPORTED };
+	if (listed->in_domains)
+		add_domains(&sum, listed, index, cpus);
+	else
+		add_cpus(&sum, monitor, index, cpus);
+	return conclude(monitor, index, &sum);
+}
+
 __flatten void pmuctl_values_of(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
 				const struct cpumask *cpus, struct pmuctl_value *values)
 {
-	const struct pmuctl_listed *listed = &monitor->request.events[first];
-	struct sum sums[PMUCTL_BATCH_SIZE] = {};
-	const struct pmuctl_site *site;
-	unsigned int cpu;
-
-	pmuctl_for_each_visited(cpu, monitor, cpus)
-		add_site(sums, listed->part->sites[cpu], first, nr);
-	list_for_each_entry_lockless(site, &listed->part->domain_sites, sibling) {
-		if (cpumask_test_cpu(site->cpu, cpus))
-			add_site(sums, site, first, nr);
-	}
-	for (u32 i = 0; i < nr; i++) {
-		if (likely(listed[i].cpus))
-			values[i] = conclude(monitor, first + i, &sums[i]);
-		else
-			values[i] = (struct pmuctl_value){ .state = PMUCTL_STATE_UNSUPPORTED };
-	}
+	for (u32 i = 0; i < nr; i++)
+		values[i] = value_of(monitor, first + i, cpus);
 }

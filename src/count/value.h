@@ -5,7 +5,7 @@
 #include "count/growth.h"
 #include "count/monitor.h"
 
-/* The sums over these CPUs, from their latest snapshots, for a batch of one part's events. */
+/* The sums of nr events over these CPUs, from their latest snapshots. */
 void pmuctl_values_of(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
 		      const struct cpumask *cpus, struct pmuctl_value *values);
 
