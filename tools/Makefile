@@ -58,7 +58,7 @@ $(O)/objects/%.page.o: %.html $(wildcard pmuctl/pages/*) flags.mk
 
 # HEADER:PACKAGE, as Debian has them.
 NEEDED := elfutils/libdw.h:libdw-dev libiberty/demangle.h:libiberty-dev jansson.h:libjansson-dev \
-	curses.h:libncurses-dev zlib.h:zlib1g-dev
+	curses.h:libncurses-dev perfmon/pfmlib.h:libpfm4-dev zlib.h:zlib1g-dev
 prerequisites:
 	@for needed in $(NEEDED); do \
 		$(CC) $(CPPFLAGS) $(CFLAGS) -E -include $${needed%:*} -x c /dev/null >/dev/null 2>&1 || \
