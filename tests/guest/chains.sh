@@ -148,6 +148,8 @@ test_a_signal_handler_leads_back_to_what_it_interrupted() {
 # Each instruction of the loop is sampled, so one wrong rule gives a path that cannot be.
 test_prologues_epilogues_and_stubs() {
 	PERIOD=2003
+	# Or a sample may fall in the dynamic linker, at the first call.
+	export LD_BIND_NOW=1
 	sample dwarf tree calls
 	list_paths
 	expect_only 'grow_calls(;sized(;brief(;sized(;nothing)?|;library_nothing(@plt)?)?)?)?' \
