@@ -6,7 +6,9 @@ KDIR ?= /lib/modules/$(or $(KERNELRELEASE),$(shell uname -r))/build
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 # The script gets them as they are, whatever characters they have.
-export PREFIX LIBDIR DESTDIR
+install install-tools uninstall: export PREFIX := $(PREFIX)
+install install-tools uninstall: export LIBDIR := $(LIBDIR)
+install install-tools uninstall: export DESTDIR := $(DESTDIR)
 
 all: module tools
 

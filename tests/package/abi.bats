@@ -37,7 +37,7 @@ notices() {
 
 @test "a change to a field, a number, a call or a symbol is noticed" {
 	notices include/uapi/pmuctl.h 's/__u32 nr_tasks;/__u64 nr_tasks;/'
-	notices include/uapi/pmuctl.h 's/^\(#define PMUCTL_IOC_START.*\))$/\1 + 64)/'
+	notices include/uapi/pmuctl.h 's/(PMUCTL_IOC_TYPE, 0x44)/(PMUCTL_IOC_TYPE, 0x84)/'
 	notices include/uapi/pmuctl.h 's/\(PMUCTL_STATE_SCALED\s*=\) 2/\1 20/'
 	notices tools/lib/libpmuctl.h 's/^int pmuctl_fd(/long pmuctl_fd(/'
 	notices tools/lib/libpmuctl.map '/pmuctl_close;/d'

@@ -6,7 +6,7 @@ bats_require_minimum_version 1.5.0
 
 # One unpacked tarball serves all tests. It has no git, and a space in its path.
 setup_file() {
-	unset MAKEFLAGS MAKELEVEL O
+	unset MAKEFLAGS MAKELEVEL O PREFIX LIBDIR DESTDIR
 	cd "$BATS_TEST_DIRNAME/../.." || return
 	VERSION=$(<VERSION)
 	TREE="$BATS_FILE_TMPDIR/a b/pmuctl-$VERSION"
