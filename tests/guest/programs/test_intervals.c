@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The module's own readings. With icount, a nanosecond is an instruction. */
 #include <poll.h>
+#include <sched.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
@@ -212,5 +213,8 @@ int main(void)
 		SERIES_TEST(bad_intervals_are_refused),
 	};
 
+	/* A kernel's worker would otherwise take whole intervals from the loops. */
+	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }))
+		return 1;
 	return RUN_TESTS(tests);
 }
