@@ -39,14 +39,10 @@ static long nr_sleeps(void)
 
 static void a_thousand_short_intervals_are_taken_with_no_reader(void **state)
 {
-	struct series *series;
+	struct series *series = series_start(every(LEAST_NS, &instructions, 1), PMUCTL_ROWS_TOTAL);
+	long sleeps = nr_sleeps();
 	uint32_t nr_full = 0;
-	long sleeps;
 
-	/* A worker that frees earlier tests' monitors would take whole intervals from us. */
-	sleep(2);
-	series = series_start(every(LEAST_NS, &instructions, 1), PMUCTL_ROWS_TOTAL);
-	sleeps = nr_sleeps();
 	spin(1000 * LEAST_NS / TURN);
 	assert_int_equal(nr_sleeps(), sleeps);
 	while (series->nr_intervals < 1000) {
