@@ -17,8 +17,10 @@ from results import Machine, Run
 # The tools' own code in user mode is counted too, and is not the same.
 TOLERANCE = 0.005
 # Samples by frequency depend on the time, which includes their cost. Processes differ
-# in their environments. With several CPUs, QEMU's Arm counts some of the others' instructions.
-TOLERANCES = {"record": 0.05, "stat": 0.05, "many-700x8": 0.1}
+# in their environments.
+TOLERANCES = {"record": 0.05, "stat": 0.05}
+# With several CPUs, QEMU's Arm does not count exactly.
+ARM_TOLERANCES = TOLERANCES | {"many-700x8": 0.1}
 
 
 def number(value: Optional[float], decimals: int = 0, most: Optional[float] = None) -> str:
@@ -75,7 +77,7 @@ def print_bounds(machines: list[Machine]) -> None:
         for bound in BOUNDS], nr_fixed=2)
 
 
-def find_differences(run: Run):
+def find_differences(run: Run, tolerances: dict[str, float]):
     for operation in OPERATIONS:
         ours, theirs = (run.get(operation.scenario, tool) for tool in ("pmuctl", "perf"))
         if not ours or not theirs:
@@ -84,7 +86,7 @@ def find_differences(run: Run):
             yield f"{operation.scenario}: perf has delivered nothing"
         for field in "count", "samples", "addresses":
             got, wanted = getattr(ours, field), getattr(theirs, field)
-            if abs(got - wanted) > wanted * TOLERANCES.get(operation.scenario, TOLERANCE):
+            if abs(got - wanted) > wanted * tolerances.get(operation.scenario, TOLERANCE):
                 yield f"{operation.scenario}: {field}: {got} from pmuctl, {wanted} from perf"
 
 
@@ -97,10 +99,11 @@ def main(folder: Path, names: list[str]) -> int:
     (folder / "chart.svg").write_text(
         chart.draw([operation for operation in OPERATIONS if operation.most], machines))
     for machine in machines:
+        tolerances = ARM_TOLERANCES if machine.name.startswith("arm64") else TOLERANCES
         for run in machine.runs:
             if (run.folder / "profile").exists():
                 print_profiles(machine.name, run)
-            for difference in find_differences(run):
+            for difference in find_differences(run, tolerances):
                 print(f"bench: {machine.name}: {difference}", file=sys.stderr)
                 status = 1
     return status
