@@ -3,10 +3,9 @@
 # Guest kernels. Each entry of the cache holds "image", "build" (the tree that
 # modules build against) and "modules" (what init loads, in name order).
 
-# Debian's oldest, current and newest, and the current one with PREEMPT_RT.
-STOCK_KERNELS=(6.1 6.12 7.3 6.12-rt)
+# Debian's oldest, current and newest, the current one with PREEMPT_RT, and our own two.
 # shellcheck disable=SC2034 # for tests/vm/run
-KERNELS=("${STOCK_KERNELS[@]}" debug coverage)
+KERNELS=(6.1 6.12 7.3 6.12-rt debug coverage)
 # What a stock kernel lacks to talk to the host.
 TRANSPORT_MODULES="virtio virtio_ring virtio_mmio virtio_pci_legacy_dev
 	virtio_pci_modern_dev virtio_pci virtio_console"

@@ -86,16 +86,12 @@ fetch_terminal() {
 }
 
 fetch_sysroot() {
-	local link
-
 	empty_dir "$1"
 	merge_usr "$1"
 	apt_open "$2"
 	# shellcheck disable=SC2086 # a list of words
 	unpack_closure "$1" $SYSROOT_PACKAGES
-	find "$1" -type l -lname '/*' | while read -r link; do
-		ln -sfnr "$1$(readlink "$link")" "$link"
-	done
+	make_links_relative "$1"
 }
 
 # Provides $CACHE/root-$DEBIAN_ARCH/root.cpio.
