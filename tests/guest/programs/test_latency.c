@@ -17,7 +17,8 @@
 #define TICK_NS		20000
 #define FEW		30
 #define MANY		4000
-#define STACK_SIZE	1024
+/* The dynamic linker saves every register there when it binds a function. */
+#define STACK_SIZE	(16 * 1024)
 #define THREAD_FLAGS	(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD)
 
 struct tick {
@@ -64,7 +65,9 @@ static int doze(void *round)
 {
 	for (int seen = 0;; seen++) {
 		__atomic_fetch_add(&nr_asleep, 1, __ATOMIC_SEQ_CST);
-		syscall(SYS_futex, round, FUTEX_WAIT_PRIVATE, seen, NULL);
+		/* A wake can be for the round that this thread has just seen by itself. */
+		while (__atomic_load_n((int *)round, __ATOMIC_SEQ_CST) == seen)
+			syscall(SYS_futex, round, FUTEX_WAIT_PRIVATE, seen, NULL);
 	}
 	return 0;
 }
@@ -88,7 +91,7 @@ static void run_each_thread(void)
 {
 	for (int i = 0; i < nr_threads; i++) {
 		__atomic_fetch_sub(&nr_asleep, 1, __ATOMIC_SEQ_CST);
-		rounds[i]++;
+		__atomic_fetch_add(&rounds[i], 1, __ATOMIC_SEQ_CST);
 		syscall(SYS_futex, &rounds[i], FUTEX_WAKE_PRIVATE, 1);
 		await_sleep();
 	}
