@@ -3,9 +3,9 @@
 # Guest kernels. Each entry of the cache holds "image", "build" (the tree that
 # modules build against) and "modules" (what init loads, in name order).
 
-# Debian's oldest, current and newest, the current one with PREEMPT_RT, and our own two.
+# Debian's oldest, current and newest, the current one with PREEMPT_RT, and our own three.
 # shellcheck disable=SC2034 # for tests/vm/run
-KERNELS=(6.1 6.12 7.3 6.12-rt debug coverage)
+KERNELS=(6.1 6.12 7.3 6.12-rt debug coverage lean)
 # What a stock kernel lacks to talk to the host.
 TRANSPORT_MODULES="virtio virtio_ring virtio_mmio virtio_pci_legacy_dev
 	virtio_pci_modern_dev virtio_pci virtio_console"
@@ -99,6 +99,12 @@ build_kernel() {
 	cp "$dir/build/$KERNEL_IMAGE" "$dir/image"
 }
 
+# configure_and_build DIR FILE...: the last word on an option holds.
+configure_and_build() {
+	grep -h CONFIG_ "${@:2}" | tac | awk -F '[= ]' '!seen[/^#/ ? $2 : $1]++' >"$1/wanted.config"
+	build_kernel "$1" "$1/wanted.config"
+}
+
 # need_kernel NAME: provides $CACHE/kernel-$DEBIAN_ARCH-NAME.
 need_kernel() {
 	local entry=kernel-$DEBIAN_ARCH-$1 key
@@ -117,5 +123,5 @@ need_kernel() {
 		generation linux-source
 		grep -h CONFIG_ "${configs[@]}"
 	} | digest)
-	locked "$entry" refresh "$entry" "$key" build_kernel "${configs[@]}"
+	locked "$entry" refresh "$entry" "$key" configure_and_build "${configs[@]}"
 }
