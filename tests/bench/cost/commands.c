@@ -34,12 +34,15 @@ static void run_under(const struct tool *tool, const char *const *options,
 	check(execvp(words[0], (char *const *)words), words[0]);
 }
 
-/* The watchdog is on, as it is for most users. Not every machine has one. */
-static void run_laps(const struct tool *tool, struct laps *laps, const char *const *options,
-		     const char *const *program)
+/* The watchdog is on, as for most users, unless the PMU is held. Not every machine has one. */
+static void run_laps(const struct tool *tool, struct laps *laps, bool is_held,
+		     const char *const *options, const char *const *program)
 {
-	bool has_watchdog = !access(WATCHDOG, W_OK) && !system("echo 1 2>&- >" WATCHDOG);
+	bool has_watchdog = !is_held && !access(WATCHDOG, W_OK) &&
+			    !system("echo 1 2>&- >" WATCHDOG);
 
+	if (is_held)
+		start_bystander(tool);
 	laps->sleeps = true;
 	for_laps(laps, 3) {
 		run_under(tool, options, program);
@@ -59,9 +62,9 @@ static uint64_t number_from(const char *command)
 	return strtoull(line, NULL, 10);
 }
 
-static void stat_true(const struct tool *tool, struct laps *laps, unsigned int unused)
+static void stat_true(const struct tool *tool, struct laps *laps, unsigned int is_held)
 {
-	run_laps(tool, laps,
+	run_laps(tool, laps, is_held,
 		 WORDS("stat", "-x,", "-o", "counts", "-e",
 		       "task-clock,context-switches,cpu-migrations,page-faults,cycles,instructions:u",
 		       "--"),
@@ -72,7 +75,7 @@ static void stat_true(const struct tool *tool, struct laps *laps, unsigned int u
 
 static void record_sqlite(const struct tool *tool, struct laps *laps, unsigned int unused)
 {
-	run_laps(tool, laps,
+	run_laps(tool, laps, false,
 		 WORDS("record", "-g", "-e", "cycles", "-F", "4000", "-o", "samples", "--"),
 		 WORDS("sqlite3", ":memory:", "create table w(word text)",
 		       ".import /usr/share/dict/words w", "select count(distinct word) from w"));
@@ -115,7 +118,8 @@ static void record_clocks(const struct tool *tool, struct laps *laps, unsigned i
 }
 
 const struct scenario command_scenarios[] = {
-	{ "stat", stat_true, 0, WITH_PERF },
+	{ "stat", stat_true, false, WITH_PERF },
+	{ "stat-held", stat_true, true, WITH_PERF },
 	{ "record", record_sqlite, 0, WITH_PERF },
 	{ "busy-1s", record_cycles, 1 },
 	{ "busy-16s", record_cycles, 16 },

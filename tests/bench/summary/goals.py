@@ -26,6 +26,7 @@ OPERATIONS = [
     Operation("fork", "Fork and exit with an inherited group", 0.20),
     Operation("many-700x8", "700 events on 8 CPUs, from open to close", 0.05),
     Operation("stat", "stat -- true", 0.25),
+    Operation("stat-held", "The same, while another program is counted", None),
     Operation("record", "record -g of sqlite3 at 4 kHz", 0.50),
 ]
 

@@ -18,7 +18,7 @@ from results import Machine, Run
 TOLERANCE = 0.005
 # Samples by frequency depend on the time, which includes their cost. Processes differ
 # in their environments.
-TOLERANCES = {"record": 0.05, "stat": 0.05}
+TOLERANCES = {"record": 0.05, "stat": 0.05, "stat-held": 0.05}
 # With several CPUs, QEMU's Arm does not count exactly.
 ARM_TOLERANCES = TOLERANCES | {"many-700x8": 0.1}
 
