@@ -58,25 +58,30 @@ static __always_inline u64 *pmuctl_frames_walk(u64 *at, const u64 *end,
 					       bool (*read)(unsigned long fp,
 							    struct pmuctl_frame *frame))
 {
-	unsigned long lowest = fp, seen_from = 0, seen_to = 0;
-	const unsigned long top = TASK_SIZE_MAX;
+	const unsigned long top = TASK_SIZE_MAX, last = top - PMUCTL_FRAME_REACH;
+	/* Up to the ceiling, there is nothing that it has seen. */
+	unsigned long lowest = fp, seen_to = 0, ceiling = last;
 	struct pmuctl_frame frame;
 
-	if (fp < sp || !user_read_access_begin((const void __user *)fp, 1))
+	if (fp < sp || fp < PMUCTL_FRAME_REACH || fp > last || at >= end ||
+	    !user_read_access_begin((const void __user *)fp, 1))
 		return at;
 
-	while (at < end && fp - PMUCTL_FRAME_REACH <= top - 2 * PMUCTL_FRAME_REACH &&
-	       read(fp, &frame) && pmuctl_is_below(frame.return_address, top)) {
+	while (read(fp, &frame) && pmuctl_is_below(frame.return_address, top)) {
 		*at++ = frame.return_address;
+		if (at == end)
+			break;
 		if (unlikely(frame.next <= fp)) {
 			/* A small number is not worth a fault. */
 			if (frame.next >= lowest || frame.next < PAGE_SIZE)
 				break;
-			seen_from = lowest;
+			ceiling = lowest - 1;
 			seen_to = max(seen_to, fp);
 			lowest = frame.next;
-		} else if (unlikely(frame.next <= seen_to && frame.next >= seen_from)) {
-			break;
+		} else if (unlikely(frame.next > ceiling)) {
+			if (frame.next <= seen_to || frame.next > last)
+				break;
+			ceiling = last;
 		}
 		fp = frame.next;
 	}

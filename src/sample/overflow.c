@@ -4,28 +4,41 @@
  * it may be late, or meant for the counter's previous user. The count decides.
  */
 #include <linux/export.h>
+#include <linux/timekeeping.h>
 
-#include "sample/sampler.h"
+#include "sample/take.h"
 #include "schedule/section.h"
 
 DEFINE_PER_CPU(struct pmuctl_section, pmuctl_section);
 
+/* It has a slot, so its driver is the bank's, which is nearer to hand. */
+static void serve_counter(struct pmuctl_bank *bank, struct pmuctl_counter *counter,
+			  const struct pmuctl_place *place, bool frozen)
+{
+	struct pmuctl_sampler *sampler = counter->sampler;
+
+	bank->statistics.calls += 2;
+	pmuctl_counter_advance(counter, bank->pmu->ops->read(bank->pmu, counter->slot,
+							     &counter->event->encoding));
+	if (sampler && pmuctl_sampler_is_due(sampler, counter->count))
+		pmuctl_sampler_take(sampler, place, ktime_get_mono_fast_ns());
+	if (!frozen)
+		pmuctl_counter_update(counter);
+	counter->raw = pmuctl_next_preload(counter);
+	bank->pmu->ops->write(bank->pmu, counter->slot, counter->raw);
+}
+
 static void serve(struct pmuctl_bank *bank, u64 slots, const struct pmuctl_place *place,
 		  bool frozen)
 {
-	struct pmuctl_counter *counter;
-
-	if (unlikely(!(slots & bank->used)))
+	slots &= bank->used;
+	if (unlikely(!slots))
 		pmuctl_report_stray();
-	pmuctl_for_each_counter(counter, bank, slots & bank->used) {
-		struct pmuctl_sampler *sampler = counter->sampler;
+	while (slots) {
+		struct pmuctl_counter *counter = bank->slots[pmuctl_take_slot(&slots)].counter;
 
-		pmuctl_counter_update(counter);
-		if (sampler && pmuctl_sampler_is_due(sampler))
-			pmuctl_sampler_take(sampler, place);
-		if (!frozen)
-			pmuctl_counter_update(counter);
-		pmuctl_counter_write(counter, pmuctl_next_preload(counter));
+		if (likely(counter))
+			serve_counter(bank, counter, place, frozen);
 	}
 }
 
@@ -38,7 +51,7 @@ static noinline void defer(struct pmuctl_bank *bank, u64 slots, const struct pmu
 }
 
 /* The throttle ends the loop, should each sample bring on the next. */
-void pmuctl_overflow_catch_up(void)
+noinline void pmuctl_overflow_catch_up(void)
 {
 	struct pmuctl_section *section = this_cpu_ptr(&pmuctl_section);
 	struct llist_head *deferred = &section->deferred;

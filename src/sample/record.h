@@ -34,12 +34,6 @@ struct pmuctl_ids {
 
 /* The room in a ring with which no sample is lost. */
 size_t pmuctl_record_room(const struct pmuctl_format *format);
-struct pmuctl_ids pmuctl_record_ids(const struct pmuctl_site *site,
-				    struct task_struct *task);
-/* Returns its size, or 0 if it is lost. */
-size_t pmuctl_record_sample(struct pmuctl_site *site, struct pmuctl_stream *stream,
-			    struct task_struct *task, const struct pmuctl_place *place,
-			    u64 weight, u64 time);
 void pmuctl_record_sideband(struct pmuctl_site *site, const struct pmuctl_note *note);
 void pmuctl_record_throttle(struct pmuctl_site *site, struct pmuctl_stream *stream,
 			    struct task_struct *task, u32 type);

@@ -6,59 +6,18 @@
 #include <asm/irq_regs.h>
 
 #include "compat/compat.h"
-#include "count/site.h"
-#include "sample/sampler.h"
-#include "sample/stack.h"
-#include "sample/throttle.h"
+#include "sample/take.h"
 #include "schedule/section.h"
 
-/* A shorter one is written so quickly that it is not worth a look at the clock. */
-#define LONG_RECORD	256
-
-/* In the middle of a switch, the site already belongs to the incoming task. */
-static struct task_struct *sampled_task(const struct pmuctl_sampler *sampler)
-{
-	return sampler->site->task ?: current;
-}
-
-static bool mode_is_excluded(const struct pmuctl_sampler *sampler, bool in_user)
-{
-	return sampler->counter->event->request->flags &
-	       (in_user ? PMUCTL_EVENT_NO_USER : PMUCTL_EVENT_NO_KERNEL);
-}
-
 /* A user event's interrupt skidded: name where user mode was left. */
-static noinline size_t record_skidded(struct pmuctl_sampler *sampler, struct pmuctl_place place,
-				      u64 weight, u64 now)
+size_t pmuctl_sampler_record_skidded(struct pmuctl_sampler *sampler, struct pmuctl_place place,
+				     u64 weight, u64 now)
 {
-	struct task_struct *task = sampled_task(sampler);
+	struct task_struct *task = pmuctl_sampler_task(sampler);
 
 	place.ip = pmuctl_stack_user_ip(task, &place);
 	place.in_user = true;
 	return pmuctl_record_sample(sampler->site, &sampler->stream, task, &place, weight, now);
-}
-
-static void write_sample(struct pmuctl_sampler *sampler, const struct pmuctl_place *place,
-			 u64 weight, u64 now)
-{
-	struct pmuctl_ledger *ledger = &sampler->ledger;
-	size_t size;
-
-	if (unlikely(!place->in_user && mode_is_excluded(sampler, false)))
-		size = record_skidded(sampler, *place, weight, now);
-	else
-		size = pmuctl_record_sample(sampler->site, &sampler->stream, sampled_task(sampler),
-					    place, weight, now);
-	if (unlikely(!size)) {
-		ledger->lost += weight;
-		ledger->nr_lost++;
-		return;
-	}
-	ledger->written += weight;
-	ledger->nr_written++;
-	/* Or it could hide among the interrupts that a driver does not time. */
-	if (size >= LONG_RECORD)
-		pmuctl_throttle_note(now);
 }
 
 static u64 site_time(const struct pmuctl_site *site, u64 now)
@@ -66,7 +25,7 @@ static u64 site_time(const struct pmuctl_site *site, u64 now)
 	return site->time_enabled + now - site->updated_at;
 }
 
-static noinline void adapt_period(struct pmuctl_sampler *sampler, u64 weight)
+void pmuctl_sampler_adapt(struct pmuctl_sampler *sampler, u64 weight)
 {
 	u64 time = site_time(sampler->site, local_clock());
 
@@ -75,10 +34,10 @@ static noinline void adapt_period(struct pmuctl_sampler *sampler, u64 weight)
 	sampler->sampled_at = time;
 }
 
-static noinline void set_throttled(struct pmuctl_sampler *sampler, bool throttled)
+static void set_throttled(struct pmuctl_sampler *sampler, bool throttled)
 {
 	sampler->throttled = throttled;
-	pmuctl_record_throttle(sampler->site, &sampler->stream, sampled_task(sampler),
+	pmuctl_record_throttle(sampler->site, &sampler->stream, pmuctl_sampler_task(sampler),
 			       throttled ? PERF_RECORD_THROTTLE : PERF_RECORD_UNTHROTTLE);
 }
 
@@ -99,37 +58,10 @@ static void end_pause(struct pmuctl_sampler *sampler)
 	pmuctl_period_advance(&sampler->period, count);
 }
 
-static u64 lateness(const struct pmuctl_sampler *sampler)
+void pmuctl_sampler_throttle(struct pmuctl_sampler *sampler)
 {
-	/* The time that a timer takes to wake an idle CPU is nobody's loss. */
-	if (pmuctl_counter_runs_freely(sampler->counter) && is_idle_task(current))
-		return 0;
-	return max_t(s64, sampler->counter->count - sampler->period.due, 0);
-}
-
-/* With no place, the period ends without a sample. */
-__flatten void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place)
-{
-	u64 now = ktime_get_mono_fast_ns(), count = sampler->counter->count;
-	u64 weight = pmuctl_period_weight(&sampler->period, count), late;
-	struct pmuctl_debt *debt = this_cpu_ptr(&pmuctl_debt);
-
-	/* Or each of thousands of samplers would write one more, all in one interrupt. */
-	if (unlikely(pmuctl_throttle_is_overdrawn(debt, now)))
-		sampler->ledger.throttled += weight;
-	else if (likely(place && !sampler->site->is_barred))
-		write_sample(sampler, place, weight, now);
-	else
-		sampler->ledger.filtered += weight;
-
-	late = lateness(sampler);
-	if (sampler->interval)
-		adapt_period(sampler, weight);
-	pmuctl_period_advance(&sampler->period, sampler->counter->count);
-	if (unlikely(!pmuctl_throttle_charge(debt, now, late, weight))) {
-		set_throttled(sampler, true);
-		begin_pause(sampler);
-	}
+	set_throttled(sampler, true);
+	begin_pause(sampler);
 }
 
 void pmuctl_sampler_unthrottle(struct pmuctl_sampler *sampler)
@@ -149,17 +81,15 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 {
 	struct pmuctl_sampler *sampler = container_of(timer, struct pmuctl_sampler, timer);
 	struct pt_regs *regs = get_irq_regs();
+	bool is_wanted = regs && !pmuctl_sampler_excludes(sampler, user_mode(regs));
 	u64 began = ktime_get_mono_fast_ns();
+	struct pmuctl_place place;
 
 	guard(pmuctl_section)();
 	pmuctl_counter_update(sampler->counter);
-	if (regs && !mode_is_excluded(sampler, user_mode(regs))) {
-		struct pmuctl_place place = pmuctl_place_of(regs);
-
-		pmuctl_sampler_take(sampler, &place);
-	} else {
-		pmuctl_sampler_take(sampler, NULL);
-	}
+	if (is_wanted)
+		place = pmuctl_place_of(regs);
+	pmuctl_sampler_take(sampler, is_wanted ? &place : NULL, began);
 
 	pmuctl_throttle_note(began);
 	if (sampler->throttled)

@@ -32,10 +32,9 @@ void pmuctl_sampler_add_ledger(const struct pmuctl_sampler *sampler,
 
 /* The rest runs in a section on the site's CPU, with the count up to date. */
 
-static inline bool pmuctl_sampler_is_due(const struct pmuctl_sampler *sampler)
+static inline bool pmuctl_sampler_is_due(const struct pmuctl_sampler *sampler, u64 count)
 {
-	return !sampler->throttled &&
-	       pmuctl_period_is_due(&sampler->period, sampler->counter->count);
+	return !sampler->throttled && pmuctl_period_is_due(&sampler->period, count);
 }
 
 static inline u64 pmuctl_sampler_distance(const struct pmuctl_sampler *sampler)
@@ -55,7 +54,6 @@ static inline u64 pmuctl_next_preload(const struct pmuctl_counter *counter)
 	return -distance & counter->mask & ~(u64)counter->event->encoding.period_mask;
 }
 
-void pmuctl_sampler_take(struct pmuctl_sampler *sampler, const struct pmuctl_place *place);
 void pmuctl_sampler_set_timer(struct pmuctl_sampler *sampler);
 void pmuctl_sampler_unthrottle(struct pmuctl_sampler *sampler);
 void pmuctl_sampler_start(struct pmuctl_sampler *sampler);

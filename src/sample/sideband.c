@@ -9,6 +9,7 @@
 #include "compat/compat.h"
 #include "compat/mm.h"
 #include "count/site.h"
+#include "sample/emit.h"
 #include "sample/sideband.h"
 #include "schedule/section.h"
 #include "task/recheck.h"

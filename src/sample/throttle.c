@@ -35,7 +35,7 @@ static DEFINE_PER_CPU(struct throttle, throttles);
  */
 static u64 time_late(u64 gap, u64 late, u64 weight)
 {
-	if (late <= weight / 4 || gap > MOST_CHARGE)
+	if (!late || gap > MOST_CHARGE)
 		return 0;
 	return late < weight ? mul_u64_u64_div_u64(gap, late, weight) : gap;
 }

@@ -34,12 +34,12 @@ static inline bool pmuctl_throttle_is_overdrawn(const struct pmuctl_debt *debt, 
 
 u64 pmuctl_throttle_price(struct pmuctl_debt *debt, u64 now, u64 late, u64 weight);
 
-/* Pays for a sample that came so many of its weight's events late. Fails if that overdraws. */
+/* Pays for a sample, and for so many of its weight's events of delay. Fails if that overdraws. */
 static inline bool pmuctl_throttle_charge(struct pmuctl_debt *debt, u64 now, u64 late, u64 weight)
 {
 	u64 price = PMUCTL_LEAST_CHARGE;
 
-	if (unlikely(debt->unpaid_ns || late > weight / 4))
+	if (unlikely(debt->unpaid_ns || late))
 		price = pmuctl_throttle_price(debt, now, late, weight);
 	debt->sampled_at = now;
 	debt->paid_at = max(debt->paid_at, now) + price;

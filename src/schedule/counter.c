@@ -59,8 +59,12 @@ void pmuctl_counter_start(struct pmuctl_counter *counter, struct pmuctl_bank *ba
 
 void pmuctl_counter_arm(struct pmuctl_counter *counter)
 {
-	if (!pmuctl_counter_runs_freely(counter))
-		pmuctl_counter_write(counter, pmuctl_next_preload(counter));
-	else if (counter->sampler)
+	struct pmuctl_pmu *pmu = counter->event->pmu;
+
+	if (!pmuctl_counter_runs_freely(counter)) {
+		counter->raw = pmuctl_next_preload(counter);
+		pmuctl_driver(pmu)->write(pmu, counter->slot, counter->raw);
+	} else if (counter->sampler) {
 		pmuctl_sampler_set_timer(counter->sampler);
+	}
 }

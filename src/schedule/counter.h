@@ -31,14 +31,6 @@ static inline u64 pmuctl_counter_read_raw(const struct pmuctl_counter *counter)
 	return pmuctl_driver(event->pmu)->read(event->pmu, counter->slot, &event->encoding);
 }
 
-static inline void pmuctl_counter_write(struct pmuctl_counter *counter, u64 raw)
-{
-	struct pmuctl_pmu *pmu = counter->event->pmu;
-
-	counter->raw = raw;
-	pmuctl_driver(pmu)->write(pmu, counter->slot, raw);
-}
-
 static inline void pmuctl_counter_advance(struct pmuctl_counter *counter, u64 raw)
 {
 	counter->count += pmuctl_wrap_delta(counter->raw, raw, counter->mask);

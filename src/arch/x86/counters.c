@@ -11,6 +11,7 @@
  * The accesses are native ones: this driver does not run under paravirtualization.
  */
 #include <linux/bitops.h>
+#include <linux/log2.h>
 #include <linux/percpu.h>
 
 #include <asm/apic.h>
@@ -20,7 +21,6 @@
 #include "arch/x86/registers.h"
 #include "compat/x86.h"
 
-#define RDPMC_FIXED	BIT(30)
 /* A hypervisor sets an overflow's status late, or not at all if the counter stops. */
 #define MOST_SKID	BIT_ULL(16)
 
@@ -54,8 +54,7 @@ void pmuctl_x86_wire(struct x86_class *class)
 		class->wirings[counter] = (struct x86_wiring){
 			.select_msr	= is_fixed ? 0 : x86_select_msr(model->layout, counter),
 			.counter_msr	= x86_counter_msr(model->layout, counter),
-			.rdpmc_index	= is_fixed ? (counter - X86_FIRST_FIXED) | RDPMC_FIXED :
-						     counter,
+			.rdpmc_index	= x86_rdpmc_index(counter),
 			.top_shift	= width - 1,
 		};
 	}
@@ -369,31 +368,35 @@ __flatten u64 pmuctl_x86_read(struct pmuctl_pmu *pmu, unsigned int counter,
 
 static void write_value(struct counters *here, unsigned int counter, u64 value)
 {
-	if (unlikely(here->extensions))
-		fill_extensions(here, here->extensions & BIT_ULL(counter + 1));
 	here->written[counter] = value;
 	native_wrmsrq(here->class->wirings[counter].counter_msr, value);
 	__set_bit(counter, &here->armed);
 }
 
-/* An overflow that the write wiped out would leave its NMI unexplained. */
-static noinline void write_running(struct counters *here, unsigned int counter, u64 value)
+static noinline void write_with_care(struct counters *here, unsigned int counter, u64 value)
 {
-	disable(here, BIT_ULL(counter));
-	read_value(here, here->class->wirings, counter);
-	__clear_bit(counter, &here->armed);
+	bool runs = !here->frozen && here->enabled & BIT_ULL(counter);
+
+	/* An overflow that the write wiped out would leave its NMI unexplained. */
+	if (runs) {
+		disable(here, BIT_ULL(counter));
+		read_value(here, here->class->wirings, counter);
+		__clear_bit(counter, &here->armed);
+	}
+	fill_extensions(here, here->extensions & BIT_ULL(counter + 1));
 	write_value(here, counter, value);
-	enable(here, BIT_ULL(counter));
+	if (runs)
+		enable(here, BIT_ULL(counter));
 }
 
 __flatten void pmuctl_x86_write(struct pmuctl_pmu *pmu, unsigned int counter, u64 value)
 {
 	struct counters *here = this_cpu_ptr(&counters);
 
-	if (likely(here->frozen) || !(here->enabled & BIT_ULL(counter)))
+	if (likely(here->frozen && !here->extensions))
 		write_value(here, counter, value);
 	else
-		write_running(here, counter, value);
+		write_with_care(here, counter, value);
 }
 
 /* We restore what we find, so that no counter is restarted that was being stopped. */
@@ -490,7 +493,7 @@ static void serve(struct counters *here, enum x86_unmask unmask, struct pt_regs 
 		unmask_if(unmask == X86_UNMASK_FIRST);
 		pmuctl_pmu_overflow(&here->class->pmu, overflows, regs);
 		unmask_if(unmask == X86_UNMASK_BEFORE_RESTART);
-		finding->nr_overflows += hweight64(overflows);
+		finding->nr_overflows += is_power_of_2(overflows) ? 1 : hweight64(overflows);
 		finding->nr_rounds++;
 	} else {
 		finding->was_masked = apic->read(APIC_LVTPC) & APIC_LVT_MASKED;

@@ -12,9 +12,9 @@
 
 #include "arch/direct.h"
 #include "arch/x86/model.h"
+#include "arch/x86/registers.h"
 #include "arch/x86/wipe.h"
 
-#define RDPMC_FIXED		BIT(30)
 #define FORK_PATIENCE		(10 * HZ)
 
 /* One for each address space, however many of its threads read directly. */
@@ -143,5 +143,5 @@ void pmuctl_arch_allow_reads(bool allowed)
 
 u32 pmuctl_arch_user_counter(unsigned int counter)
 {
-	return counter < X86_FIRST_FIXED ? counter : RDPMC_FIXED | (counter - X86_FIRST_FIXED);
+	return x86_rdpmc_index(counter);
 }

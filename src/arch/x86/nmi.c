@@ -71,7 +71,8 @@ static int handle_nmi(unsigned int type, struct pt_regs *regs)
 
 	if (found.nr_overflows) {
 		here->latest = FOR_AN_OVERFLOW;
-		pmuctl_nmi_expect(found.nr_overflows - 1);
+		if (unlikely(found.nr_overflows > 1))
+			pmuctl_nmi_expect(found.nr_overflows - 1);
 		/* Above 1, the kernel excuses an NMI that follows at once. */
 		return found.nr_rounds;
 	}

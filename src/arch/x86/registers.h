@@ -19,6 +19,13 @@ static inline u32 x86_counter_msr(const struct x86_layout *layout, unsigned int 
 	       layout->fixed_counter + (counter - X86_FIRST_FIXED) * layout->stride;
 }
 
+#define X86_RDPMC_FIXED		BIT(30)
+
+static inline u32 x86_rdpmc_index(unsigned int counter)
+{
+	return counter < X86_FIRST_FIXED ? counter : X86_RDPMC_FIXED | (counter - X86_FIRST_FIXED);
+}
+
 /* Four bits to a fixed counter. */
 #define X86_MSR_FIXED_CONTROL	0x38d
 #define X86_FIXED_KERNEL	BIT_ULL(0)
