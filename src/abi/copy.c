@@ -38,8 +38,8 @@ int pmuctl_array_init(struct pmuctl_array *array, u64 address, u32 length,
 	return check_size(stride, least_size);
 }
 
-static noinline int put_resized(const struct pmuctl_array *array, u32 index, const void *from,
-				u32 nr, size_t size)
+int pmuctl_array_put(const struct pmuctl_array *array, u32 index, const void *from, u32 nr,
+		     size_t size)
 {
 	for (u32 i = 0; i < nr; i++) {
 		void __user *to = pmuctl_array_at(array, index + i);
@@ -50,27 +50,6 @@ static noinline int put_resized(const struct pmuctl_array *array, u32 index, con
 			return -EFAULT;
 	}
 	return 0;
-}
-
-int pmuctl_array_put(const struct pmuctl_array *array, u32 index, const void *from, u32 nr,
-		     size_t size)
-{
-	u64 __user *to = pmuctl_array_at(array, index);
-	const u64 *end = from + nr * size;
-
-	if (unlikely(array->stride != size))
-		return put_resized(array, index, from, nr, size);
-	/* copy_to_user() would take longer to look the source up than to copy a few values. */
-	if (!user_write_access_begin(to, nr * size))
-		return -EFAULT;
-	for (const u64 *word = from; word < end; word++, to++)
-		unsafe_put_user(*word, to, fault);
-	user_write_access_end();
-	return 0;
-
-fault:
-	user_write_access_end();
-	return -EFAULT;
 }
 
 /* Sets beyond to the first CPU that this kernel cannot have, if there is one. */

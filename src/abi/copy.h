@@ -55,7 +55,7 @@ static __always_inline int pmuctl_array_get(const struct pmuctl_array *array, u3
 	return copy_from_user(to, pmuctl_array_at(array, index), size) ? -EFAULT : 0;
 }
 
-/* Puts nr elements of that size, which is a multiple of 8. */
+/* Puts nr elements of that size. */
 int pmuctl_array_put(const struct pmuctl_array *array, u32 index, const void *from, u32 nr,
 		     size_t size);
 int pmuctl_copy_cpus_in(struct cpumask *cpus, u64 address, u32 size,

@@ -6,6 +6,7 @@
 #include "count/event.h"
 #include "pmu/registry.h"
 #include "pmu/trial.h"
+#include "schedule/bank.h"
 
 #define MODE_FLAGS	(PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
 #define LEADER_FLAGS	(PMUCTL_EVENT_PINNED | PMUCTL_EVENT_EXCLUSIVE)
@@ -24,18 +25,6 @@ bool pmuctl_next_group(const struct pmuctl_request *request, struct pmuctl_span 
 	} while (group->end < end &&
 		 request->events[group->end].request.flags & PMUCTL_EVENT_GROUPED);
 	return true;
-}
-
-bool pmuctl_event_is_for(const struct pmuctl_event *event,
-			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus)
-{
-	bool software = event->type == PMUCTL_TYPE_SOFTWARE;
-
-	if (software != !!(pmu->flags & PMUCTL_PMU_SOFTWARE))
-		return false;
-	if (event->pmu)
-		return event->pmu == pmu->core.id;
-	return (software || pmu->flags & PMUCTL_PMU_CORE) && cpumask_intersects(pmu->cpus, cpus);
 }
 
 /* A caller can only narrow what the driver allows. */
@@ -62,7 +51,7 @@ static enum pmuctl_reason encode(const struct pmuctl_event *event, const struct 
 		return PMUCTL_REASON_NOT_COUNTING;
 	reason = pmu->ops->encode(pmu, event, target, encoding);
 	/* A domain's count is everyone's, and no timer samples it. */
-	if (pmu->scope != PMUCTL_SCOPE_CPU) {
+	if (pmuctl_pmu_has_domains(pmu)) {
 		encoding->flags |= PMUCTL_ENCODING_SHARED;
 		encoding->flags &= ~PMUCTL_ENCODING_CLOCK;
 	}
@@ -162,7 +151,7 @@ static int check_reach(const struct pmuctl_event *event, const struct pmuctl_pmu
 {
 	unsigned int cpu;
 
-	if (event->flags & PMUCTL_EVENT_CGROUP && pmu->scope != PMUCTL_SCOPE_CPU)
+	if (event->flags & PMUCTL_EVENT_CGROUP && pmuctl_pmu_has_domains(pmu))
 		return pmuctl_refuse(refusal, PMUCTL_REASON_NOT_BY_CGROUP);
 	if (!event->pmu || request->all_cpus)
 		return 0;
@@ -188,6 +177,7 @@ static int check_pmus(struct pmuctl_listed *listed,
 		if (!pmuctl_event_is_for(event, pmu, request->cpus))
 			continue;
 		listed->encoder = pmu;
+		listed->has_several = cpus;
 		reason = encode(event, pmu, request->target, &listed->encoding);
 		if (reason)
 			return pmuctl_refuse(refusal, reason);
@@ -197,7 +187,7 @@ static int check_pmus(struct pmuctl_listed *listed,
 		if (err)
 			return err;
 		cpus = event->pmu ? pmu->cpus : cpu_possible_mask;
-		listed->in_domains = pmu->scope != PMUCTL_SCOPE_CPU;
+		listed->in_domains = pmuctl_pmu_has_domains(pmu);
 	}
 
 	listed->cpus = cpus;

@@ -14,6 +14,7 @@ struct pmuctl_listed {
 	struct pmuctl_part *part;
 	/* From the last PMU that was asked, which is mostly the only one */
 	const struct pmuctl_pmu *encoder;
+	bool has_several;
 	struct pmuctl_encoding encoding;
 };
 
@@ -43,8 +44,18 @@ bool pmuctl_next_group(const struct pmuctl_request *request, struct pmuctl_span 
 	for (struct pmuctl_span group = { .end = (from) }; \
 	     pmuctl_next_group(request, &(group), to);)
 
-bool pmuctl_event_is_for(const struct pmuctl_event *event,
-			 const struct pmuctl_pmu *pmu, const struct cpumask *cpus);
+static inline bool pmuctl_event_is_for(const struct pmuctl_event *event,
+				       const struct pmuctl_pmu *pmu, const struct cpumask *cpus)
+{
+	bool software = event->type == PMUCTL_TYPE_SOFTWARE;
+
+	if (software != !!(pmu->flags & PMUCTL_PMU_SOFTWARE))
+		return false;
+	if (event->pmu)
+		return event->pmu == pmu->core.id;
+	return (software || pmu->flags & PMUCTL_PMU_CORE) && cpumask_intersects(pmu->cpus, cpus);
+}
+
 /* For an event that has passed the check below, and a PMU that it is for. */
 struct pmuctl_encoding pmuctl_listed_encoding(const struct pmuctl_listed *listed,
 					      const struct pmuctl_pmu *pmu,

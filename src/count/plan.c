@@ -25,7 +25,8 @@ static bool takes(const struct pmuctl_pmu *pmu, const struct pmuctl_request *req
 		return false;
 	if (listed->request.type == PMUCTL_TYPE_SOFTWARE)
 		return !pmuctl_pmu_has_domains(pmu);
-	return pmuctl_event_is_for(&listed->request, pmu, request->cpus);
+	return listed->encoder == pmu ||
+	       (listed->has_several && pmuctl_event_is_for(&listed->request, pmu, request->cpus));
 }
 
 /*

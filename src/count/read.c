@@ -10,9 +10,46 @@
 #include "sample/sampler.h"
 #include "task/account.h"
 
+static noinline int put_resized(const struct pmuctl_array *array, u32 index,
+				struct pmuctl_value *values, u32 nr, u32 row)
+{
+	for (u32 i = 0; i < nr; i++)
+		values[i].row = row;
+	return pmuctl_array_put(array, index, values, nr, sizeof(*values));
+}
+
+/* copy_to_user() would take longer to look the source up than to copy a few values. */
+static int put_values(const struct pmuctl_array *array, u32 index, struct pmuctl_value *values,
+		      u32 nr, u32 row)
+{
+	struct pmuctl_value __user *to = pmuctl_array_at(array, index);
+
+	static_assert(sizeof(*to) == offsetofend(struct pmuctl_value, estimate));
+	if (unlikely(array->stride != sizeof(*to)))
+		return put_resized(array, index, values, nr, row);
+	if (!user_write_access_begin(to, nr * sizeof(*to)))
+		return -EFAULT;
+	for (const struct pmuctl_value *end = values + nr; values < end; values++, to++) {
+		unsafe_put_user(values->count, &to->count, fault);
+		unsafe_put_user(values->time_enabled, &to->time_enabled, fault);
+		unsafe_put_user(values->time_running, &to->time_running, fault);
+		unsafe_put_user(values->state, &to->state, fault);
+		unsafe_put_user(row, &to->row, fault);
+		unsafe_put_user(values->estimate, &to->estimate, fault);
+	}
+	user_write_access_end();
+	return 0;
+
+fault:
+	user_write_access_end();
+	return -EFAULT;
+}
+
 /* Of an account, or else of some CPUs. */
-static int put_row(struct pmuctl_monitor *monitor, const struct pmuctl_array *array, u32 position,
-		   const struct pmuctl_account *account, const struct cpumask *cpus, u32 row)
+static __always_inline int put_row(struct pmuctl_monitor *monitor,
+				   const struct pmuctl_array *array, u32 position,
+				   const struct pmuctl_account *account,
+				   const struct cpumask *cpus, u32 row)
 {
 	u32 nr_events = monitor->request.nr_events;
 	struct pmuctl_value *batch = monitor->batch;
@@ -27,10 +64,7 @@ static int put_row(struct pmuctl_monitor *monitor, const struct pmuctl_array *ar
 			pmuctl_account_values(account, first, nr, batch);
 		else
 			pmuctl_values_of(monitor, first, nr, cpus, batch);
-		for (u32 i = 0; i < nr; i++)
-			batch[i].row = row;
-		err = pmuctl_array_put(array, position * nr_events + first, batch, nr,
-				       sizeof(*batch));
+		err = put_values(array, position * nr_events + first, batch, nr, row);
 		if (err)
 			return err;
 	}
@@ -48,8 +82,8 @@ static int open_reply(struct pmuctl_array *array, const struct pmuctl_read *requ
 	return array->length < needed ? -ENOSPC : 0;
 }
 
-static int put_cpus(struct pmuctl_monitor *monitor, const struct pmuctl_array *array,
-		    const struct cpumask *cpus)
+static noinline int put_cpus(struct pmuctl_monitor *monitor, const struct pmuctl_array *array,
+			     const struct cpumask *cpus)
 {
 	unsigned int cpu;
 	u32 position = 0;
@@ -64,8 +98,8 @@ static int put_cpus(struct pmuctl_monitor *monitor, const struct pmuctl_array *a
 	return 0;
 }
 
-static int put_accounts(struct pmuctl_monitor *monitor, const struct pmuctl_array *array,
-			u32 nr_rows)
+static noinline int put_accounts(struct pmuctl_monitor *monitor, const struct pmuctl_array *array,
+				 u32 nr_rows)
 {
 	const struct pmuctl_account *account;
 	u32 position = 0;
@@ -99,8 +133,8 @@ static int count_rows(const struct pmuctl_monitor *monitor, const struct pmuctl_
 	}
 }
 
-int pmuctl_read_values(struct pmuctl_monitor *monitor, const struct pmuctl_read *request,
-		       const struct cpumask *cpus)
+__flatten int pmuctl_read_values(struct pmuctl_monitor *monitor, const struct pmuctl_read *request,
+				 const struct cpumask *cpus)
 {
 	int err, nr_rows = count_rows(monitor, request, cpus);
 	struct pmuctl_array array;

@@ -78,9 +78,9 @@ static void add_cpus(struct sum *sum, const struct pmuctl_monitor *monitor, u32 
  * A write to a counter that its driver cannot notice still makes the count
  * leap. The clock may move in ticks.
  */
-static bool has_leapt(const struct pmuctl_growth *growth)
+static bool has_leapt(u64 count, u64 time)
 {
-	return growth->count / MOST_EVENTS_PER_NS > growth->time_running + TICK_NSEC;
+	return count / MOST_EVENTS_PER_NS > time + TICK_NSEC;
 }
 
 enum pmuctl_state pmuctl_value_judge(const struct pmuctl_monitor *monitor, u32 index,
@@ -94,7 +94,8 @@ enum pmuctl_state pmuctl_value_judge(const struct pmuctl_monitor *monitor, u32 i
 	if (unlikely(!growth->time_running))
 		return growth->flaws & PMUCTL_FLAW_INCOMPLETE ? PMUCTL_STATE_INCOMPLETE :
 								PMUCTL_STATE_NEVER_SCHEDULED;
-	if (growth->flaws & PMUCTL_FLAW_SPOILED || (!in_domains && has_leapt(growth)))
+	if (growth->flaws & PMUCTL_FLAW_SPOILED ||
+	    (!in_domains && has_leapt(growth->count, growth->time_running)))
 		return PMUCTL_STATE_SPOILED;
 	if (growth->flaws & PMUCTL_FLAW_INCOMPLETE ||
 	    (in_domains ? READ_ONCE(monitor->lacks_domain) : READ_ONCE(monitor->incomplete)))
@@ -144,9 +145,63 @@ static struct pmuctl_value value_of(const struct pmuctl_monitor *monitor, u32 in
 	return conclude(monitor, index, &sum);
 }
 
-__flatten void pmuctl_values_of(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
-				const struct cpumask *cpus, struct pmuctl_value *values)
+/* Fails unless each event has counted there all the time, undisturbed. */
+static bool add_exact_site(const struct pmuctl_site *site, u64 time, u32 first, u32 nr,
+			   struct pmuctl_value *values)
+{
+	const struct pmuctl_reading *now = &site->latest->events[first];
+	const struct pmuctl_reading *then = &site->at_reset->events[first];
+
+	for (const struct pmuctl_value *end = values + nr; values < end; values++, now++, then++) {
+		if (unlikely(now->time_running - then->time_running != time || !now->is_served ||
+			     now->evicted || now->nr_spoils != then->nr_spoils))
+			return false;
+		values->count += now->count - then->count;
+	}
+	return true;
+}
+
+/* Most values are exact, and then there is nothing to scale, and one time serves all. */
+static bool sum_if_exact(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
+			 const struct cpumask *cpus, struct pmuctl_value *values)
+{
+	struct pmuctl_value *value, *end = values + nr;
+	unsigned int cpu;
+	u64 time = 0;
+
+	if (monitor->request.nr_parts > 1 || READ_ONCE(monitor->incomplete))
+		return false;
+	for (value = values; value < end; value++)
+		value->count = 0;
+	pmuctl_for_each_visited(cpu, monitor, cpus) {
+		const struct pmuctl_site *site = monitor->sites[cpu];
+		u64 its_time = site->latest->time_enabled - site->at_reset->time_enabled;
+
+		if (!add_exact_site(site, its_time, first, nr, values))
+			return false;
+		time += its_time;
+	}
+	for (value = values; value < end; value++) {
+		if (unlikely(has_leapt(value->count, time)))
+			return false;
+		value->estimate = value->count;
+		value->time_enabled = time;
+		value->time_running = time;
+		value->state = PMUCTL_STATE_EXACT;
+	}
+	return time;
+}
+
+static noinline __flatten void sum_each(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
+					const struct cpumask *cpus, struct pmuctl_value *values)
 {
 	for (u32 i = 0; i < nr; i++)
 		values[i] = value_of(monitor, first + i, cpus);
+}
+
+__flatten void pmuctl_values_of(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
+				const struct cpumask *cpus, struct pmuctl_value *values)
+{
+	if (unlikely(!sum_if_exact(monitor, first, nr, cpus, values)))
+		sum_each(monitor, first, nr, cpus, values);
 }

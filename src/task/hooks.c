@@ -99,6 +99,7 @@ static struct hook hooks[PMUCTL_NR_HOOKS] = {
 #endif
 };
 
+static unsigned long missing_hooks __ro_after_init;
 static struct kprobe map_probe;
 static DEFINE_MUTEX(hooks_lock);
 
@@ -118,6 +119,8 @@ static void check_prototypes(void)
 
 static int place_hook(enum pmuctl_hook id)
 {
+	if (!pmuctl_hooks_exist(BIT(id)))
+		return -ENOENT;
 	if (id == PMUCTL_HOOK_MAP) {
 		map_probe = (struct kprobe){
 			.symbol_name = "perf_event_mmap",
@@ -125,8 +128,6 @@ static int place_hook(enum pmuctl_hook id)
 		};
 		return register_kprobe(&map_probe);
 	}
-	if (!hooks[id].tracepoint)
-		return -ENOENT;
 	return tracepoint_probe_register(hooks[id].tracepoint, hooks[id].probe, NULL);
 }
 
@@ -174,13 +175,7 @@ void pmuctl_hooks_put(unsigned long set)
 
 bool pmuctl_hooks_exist(unsigned long set)
 {
-	unsigned int id;
-
-	for_each_set_bit(id, &set, PMUCTL_NR_HOOKS) {
-		if (id == PMUCTL_HOOK_MAP ? !IS_ENABLED(CONFIG_KPROBES) : !hooks[id].tracepoint)
-			return false;
-	}
-	return true;
+	return !(set & missing_hooks);
 }
 
 static void match_tracepoint(struct tracepoint *tracepoint, void *data)
@@ -207,6 +202,8 @@ int pmuctl_hooks_init(void)
 	for (unsigned int id = 0; id < PMUCTL_NR_HOOKS; id++) {
 		if (hooks[id].name)
 			hooks[id].tracepoint = pmuctl_hooks_find_tracepoint(hooks[id].name);
+		if (id == PMUCTL_HOOK_MAP ? !IS_ENABLED(CONFIG_KPROBES) : !hooks[id].tracepoint)
+			missing_hooks |= BIT(id);
 	}
 	return 0;
 }
