@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The ratios as an SVG image."""
 from html import escape
+from math import isnan
+from typing import Iterator
 
 from goals import Operation
 from results import Machine
@@ -18,14 +20,14 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:g}" y="{y:g}" width="{width:.1f}" height="{height:g}" fill="{colour}"/>'
 
 
-def draw_scale(bottom: int):
+def draw_scale(bottom: int) -> Iterator[str]:
     for percent in range(0, 101, 25):
         x = LEFT + FULL * percent / 100
         yield box(x, TOP - 4, 1, bottom - TOP + 4, "#ddd")
         yield text(x, bottom + 14, f"{percent}%", "middle")
 
 
-def draw_legend(machines: list[Machine]):
+def draw_legend(machines: list[Machine]) -> Iterator[str]:
     yield text(LEFT - 8, 24, "pmuctl's cost, as a share of perf's", "end")
     for index, machine in enumerate(machines):
         yield box(LEFT + 80 * index, 14, 12, 12, COLOURS[index % len(COLOURS)])
@@ -34,13 +36,15 @@ def draw_legend(machines: list[Machine]):
     yield text(LEFT + 80 * len(machines) + 8, 24, "the goal")
 
 
-def draw_row(y: int, operation: Operation, machines: list[Machine]):
+def draw_row(y: int, operation: Operation, machines: list[Machine]) -> Iterator[str]:
     height = BAR * len(machines)
     yield text(LEFT - 8, y + height / 2 + 4, operation.title, "end")
     for index, machine in enumerate(machines):
-        width = min(max(machine.ratio(operation.scenario) or 0, 0) * FULL, FULL + RIGHT)
+        ratio = machine.ratio(operation.scenario)
+        width = 0 if isnan(ratio) else min(max(ratio, 0) * FULL, FULL + RIGHT)
         yield box(LEFT, y + BAR * index, width, BAR - 1, COLOURS[index % len(COLOURS)])
-    yield box(LEFT + FULL * operation.most - 1, y - 2, 2, height + 3, "#000")
+    if operation.most:
+        yield box(LEFT + FULL * operation.most - 1, y - 2, 2, height + 3, "#000")
 
 
 def draw(operations: list[Operation], machines: list[Machine]) -> str:

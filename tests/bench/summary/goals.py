@@ -43,9 +43,8 @@ def cost(machine: Machine, scenario: str) -> float:
     return machine.cost(scenario)
 
 
-def above_floor(machine: Machine, scenario: str) -> Optional[float]:
-    floor = machine.cost(scenario, "floor")
-    return None if floor is None else machine.cost(scenario) - floor
+def above_floor(machine: Machine, scenario: str) -> float:
+    return machine.cost(scenario) - machine.cost(scenario, "floor")
 
 
 def growth(machine: Machine, small: str, large: str) -> float:

@@ -6,8 +6,9 @@ Prints the tables of a run, and leaves its chart in the folder. It fails if the 
 tools have not delivered the same. A figure that misses its goal is in bold.
 """
 import sys
+from math import isnan
 from pathlib import Path
-from typing import Optional
+from typing import Callable, Iterator, Optional
 
 import chart
 from goals import BOUNDS, OPERATIONS
@@ -24,7 +25,7 @@ ARM_TOLERANCES = TOLERANCES | {"many-700x8": 0.1}
 
 
 def number(value: Optional[float], decimals: int = 0, most: Optional[float] = None) -> str:
-    if value is None:
+    if value is None or isnan(value):
         return ""
     rounded = round(value, decimals) + 0.0  # or a small negative figure would show as -0
     words = f"{rounded:,.{decimals}f}"
@@ -39,14 +40,14 @@ def print_table(title: str, heads: list[str], rows: list[list[str]], nr_fixed: i
             print("| " + " | ".join(row) + " |")
 
 
-def pair(figure, scenario: str, decimals: int = 0) -> str:
-    values = [figure(scenario, tool) for tool in ("pmuctl", "perf")]
-    return "" if None in values else " / ".join(number(value, decimals) for value in values)
+def pair(figure: Callable[[str, str], float], scenario: str, decimals: int = 0) -> str:
+    values = [number(figure(scenario, tool), decimals) for tool in ("pmuctl", "perf")]
+    return " / ".join(values) if all(values) else ""
 
 
-def by_operation(machines: list[Machine], cell) -> list[list[str]]:
+def by_operation(machines: list[Machine], cell: Callable[[Machine, str], str]) -> list[list[str]]:
     return [[operation.title] + [cell(machine, operation.scenario)
-                                 if machine.run_of(operation.scenario) else ""
+                                 if machine.has(operation.scenario) else ""
                                  for machine in machines] for operation in OPERATIONS]
 
 
@@ -73,15 +74,15 @@ def print_bounds(machines: list[Machine]) -> None:
     print_table("Growth and memory", ["Figure", "Goal", *(machine.name for machine in machines)], [
         [bound.title, number(bound.most, bound.decimals)] +
         [number(bound.figure(machine, *bound.scenarios), bound.decimals, bound.most)
-         if all(map(machine.run_of, bound.scenarios)) else "" for machine in machines]
+         if all(map(machine.has, bound.scenarios)) else "" for machine in machines]
         for bound in BOUNDS], nr_fixed=2)
 
 
-def find_differences(run: Run, tolerances: dict[str, float]):
+def find_differences(run: Run, tolerances: dict[str, float]) -> Iterator[str]:
     for operation in OPERATIONS:
-        ours, theirs = (run.get(operation.scenario, tool) for tool in ("pmuctl", "perf"))
-        if not ours or not theirs:
+        if not all(run.has(operation.scenario, tool) for tool in ("pmuctl", "perf")):
             continue
+        ours, theirs = (run.get(operation.scenario, tool) for tool in ("pmuctl", "perf"))
         if not theirs.count and not theirs.samples:
             yield f"{operation.scenario}: perf has delivered nothing"
         for field in "count", "samples", "addresses":

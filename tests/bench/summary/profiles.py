@@ -17,20 +17,21 @@ class Symbols:
         self.starts = [0] + [start for start, _ in symbols]
         self.names = ["(user mode)"] + [name for _, name in symbols]
 
-    def by_function(self, measurement: Measurement) -> Counter:
+    def by_function(self, measurement: Measurement) -> Counter[str]:
         """For the average lap."""
-        functions = Counter()
+        functions: Counter[str] = Counter()
         for pair in measurement.profile.split():
             address, count = pair.split(",")
             name = self.names[bisect.bisect(self.starts, int(address, 16)) - 1]
-            functions[name] += int(count) / len(measurement.nanoseconds)
-        return functions
+            functions[name] += int(count)
+        return Counter({name: round(count / len(measurement.nanoseconds))
+                        for name, count in functions.items()})
 
 
 def print_profiles(title: str, run: Run) -> None:
     symbols = Symbols(run)
     for (scenario, tool), measurement in run.measurements.items():
-        if tool != "pmuctl" or not run.get(scenario, "bare"):
+        if tool != "pmuctl" or not run.has(scenario, "bare"):
             continue
         added = symbols.by_function(measurement)
         added.subtract(symbols.by_function(run.get(scenario, "bare")))

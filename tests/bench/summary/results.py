@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Reads what a run of the scenarios has left, and works out costs."""
+"""Reads what a run of the scenarios has left, and works out costs. NaN is for none."""
 import json
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import nan
 from pathlib import Path
-from typing import Optional
+from typing import Callable, Iterable
 
 
 @dataclass
@@ -19,10 +20,10 @@ class Measurement:
     ipis: int
     nanoseconds: list[int]
     # What an emulator has counted, for each lap
-    instructions: Optional[list[int]] = None
-    accesses: Optional[list[int]] = None
+    instructions: list[int] = field(default_factory=list)
+    accesses: list[int] = field(default_factory=list)
     # Instructions by address, over all laps
-    profile: Optional[str] = None
+    profile: str = ""
 
 
 class Run:
@@ -43,23 +44,27 @@ class Run:
             measurement.profile = line
         self.measurements = {(each.scenario, each.tool): each for each in measurements}
 
-    def beside(self, measurements, name):
+    def beside(self, measurements: list[Measurement],
+               name: str) -> Iterable[tuple[Measurement, str]]:
         if not (self.folder / name).exists():
             return []
         lines = (self.folder / name).read_text(encoding="ascii").splitlines()
         return zip(measurements, lines, strict=True)
 
-    def get(self, scenario: str, tool: str) -> Optional[Measurement]:
-        return self.measurements.get((scenario, tool))
+    def has(self, scenario: str, tool: str) -> bool:
+        return (scenario, tool) in self.measurements
 
-    def added(self, scenario: str, tool: str, figure) -> Optional[float]:
+    def get(self, scenario: str, tool: str) -> Measurement:
+        return self.measurements[scenario, tool]
+
+    def added(self, scenario: str, tool: str, figure: Callable[[Measurement], float]) -> float:
         """By how much a figure of one lap exceeds the bare run's, for one operation."""
-        measurement, bare = self.get(scenario, tool), self.get(scenario, "bare")
-        if not measurement or not bare:
-            return None
-        return (figure(measurement) - figure(bare)) / measurement.operations
+        if not self.has(scenario, tool) or not self.has(scenario, "bare"):
+            return nan
+        measurement = self.get(scenario, tool)
+        return (figure(measurement) - figure(self.get(scenario, "bare"))) / measurement.operations
 
-    def cost(self, scenario: str, tool: str) -> Optional[float]:
+    def cost(self, scenario: str, tool: str) -> float:
         """In instructions if they were counted, and else in cycles."""
         if self.is_emulated:
             return self.added(scenario, tool, lambda each: statistics.median(each.instructions))
@@ -67,12 +72,12 @@ class Run:
         rate = loop.count / sum(loop.nanoseconds)
         return self.added(scenario, tool, lambda each: rate * statistics.median(each.nanoseconds))
 
-    def accesses(self, scenario: str, tool: str) -> Optional[float]:
+    def accesses(self, scenario: str, tool: str) -> float:
         if not self.is_emulated:
-            return None
+            return nan
         return self.added(scenario, tool, lambda each: statistics.median(each.accesses))
 
-    def ipis(self, scenario: str, tool: str) -> Optional[float]:
+    def ipis(self, scenario: str, tool: str) -> float:
         return self.added(scenario, tool, lambda each: each.ipis / len(each.nanoseconds))
 
 
@@ -82,18 +87,17 @@ class Machine:
         # That with the fewest CPUs comes first.
         self.runs = [Run(run) for run in sorted(folder.iterdir())]
 
-    def run_of(self, scenario: str, widest: bool = False) -> Optional[Run]:
-        runs = reversed(self.runs) if widest else self.runs
-        return next((run for run in runs if run.get(scenario, "pmuctl")), None)
+    def has(self, scenario: str) -> bool:
+        return any(run.has(scenario, "pmuctl") for run in self.runs)
 
-    def get(self, scenario: str, tool: str = "pmuctl") -> Optional[Measurement]:
-        run = self.run_of(scenario)
-        return run.get(scenario, tool) if run else None
+    def run_of(self, scenario: str, widest: bool = False) -> Run:
+        return [run for run in self.runs if run.has(scenario, "pmuctl")][-1 if widest else 0]
 
-    def cost(self, scenario: str, tool: str = "pmuctl") -> Optional[float]:
-        run = self.run_of(scenario)
-        return run.cost(scenario, tool) if run else None
+    def get(self, scenario: str) -> Measurement:
+        return self.run_of(scenario).get(scenario, "pmuctl")
 
-    def ratio(self, scenario: str) -> Optional[float]:
-        ours, theirs = self.cost(scenario), self.cost(scenario, "perf")
-        return ours / theirs if ours is not None and theirs else None
+    def cost(self, scenario: str, tool: str = "pmuctl") -> float:
+        return self.run_of(scenario).cost(scenario, tool) if self.has(scenario) else nan
+
+    def ratio(self, scenario: str) -> float:
+        return self.cost(scenario) / (self.cost(scenario, "perf") or nan)
