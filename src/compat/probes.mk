@@ -2,17 +2,22 @@
 # Asks the kernel what it has: if probes/NAME.c compiles, features.h defines
 # HAVE_NAME. Versions would mislead, since stable kernels take backports.
 
-probes := $(wildcard $(src)/src/compat/probes/*.c)
+probes := $(notdir $(wildcard $(src)/src/compat/probes/*.c))
+answers := $(probes:%.c=src/compat/probes/%.answer)
 
 quiet_cmd_probe = PROBE   $@
-      cmd_probe = for probe in $(probes); do \
-	if $(CC) $(c_flags) -Wno-error -fsyntax-only $$probe 2>/dev/null; then \
-		echo "\#define HAVE_$$(basename $$probe .c | tr a-z A-Z)"; \
-	fi; \
-done >$@
+      cmd_probe = if $(CC) $(c_flags) -Wno-error -fsyntax-only $< 2>/dev/null; then \
+	echo "\#define HAVE_$$(basename $< .c | tr a-z A-Z)"; \
+fi >$@
 
-$(obj)/src/compat/features.h: $(probes) FORCE
+quiet_cmd_features = GEN     $@
+      cmd_features = cat $(real-prereqs) >$@
+
+$(addprefix $(obj)/, $(answers)): $(obj)/%.answer: $(src)/%.c FORCE
 	$(call if_changed,probe)
 
+$(obj)/src/compat/features.h: $(addprefix $(obj)/, $(answers)) FORCE
+	$(call if_changed,features)
+
 $(addprefix $(obj)/, $(pmuctl-y)): $(obj)/src/compat/features.h
-targets += src/compat/features.h
+targets += src/compat/features.h $(answers)

@@ -8,7 +8,7 @@ BUILD_INPUTS=(Kbuild VERSION examples include src tools tests/kunit tests/unit.h
 	tests/bench/cost tests/bench/floor tests/bench/marks.h)
 # Left in the checkout by a build there, or in the mirror by ours.
 BUILD_OUTPUTS=('*.o' '*.ko' '*.mod' '*.mod.c' '*.gcno' '.*' Module.symvers
-	modules.order src/compat/features.h)
+	modules.order src/compat/features.h '*.answer')
 
 # mirror_checkout DIR
 mirror_checkout() {
