@@ -2,12 +2,14 @@
 # shellcheck shell=sh
 # For on-debian. Each test goes on from where the one before has left the system.
 
-export INITRD=No DEBIAN_FRONTEND=noninteractive PATH="/usr/local/sbin:/usr/local/bin:$PATH"
+# shellcheck source=tests/package/ccache.sh
+. /given/ccache.sh
+export INITRD=No DEBIAN_FRONTEND=noninteractive
 [ -S /run/udev/control ] || /lib/systemd/systemd-udevd --daemon 2>/dev/null
 
 # apt_local ARGUMENT...: there is no network.
 apt_local() {
-	expect_status 0 apt-get -y --no-install-recommends "$@"
+	expect_status 0 apt-get -y --no-install-recommends -o DPkg::Path="$PATH" "$@"
 }
 
 expect_built_for() {
