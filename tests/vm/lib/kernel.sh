@@ -99,6 +99,23 @@ build_kernel() {
 	cp "$dir/build/$KERNEL_IMAGE" "$dir/image"
 }
 
+prepare_with_clang() {
+	local make=(make -C "$CACHE/linux-source" O="$1/build" -j"$(nproc)" CC=clang
+		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-")
+
+	empty_dir "$1"
+	mkdir "$1/build"
+	cp "$CACHE/kernel-$DEBIAN_ARCH-6.12/build/.config" "$1/build"
+	"${make[@]}" olddefconfig modules_prepare
+}
+
+# Provides the tree of a kernel named clang, with Debian's options. It has no image.
+need_clang_headers() {
+	need_kernel 6.12
+	need_kernel_source
+	cached "kernel-$DEBIAN_ARCH-clang" "$(generation linux-source)" prepare_with_clang
+}
+
 # configure_and_build DIR FILE...: the last word on an option holds.
 configure_and_build() {
 	grep -h CONFIG_ "${@:2}" | tac | awk -F '[= ]' '!seen[/^#/ ? $2 : $1]++' >"$1/wanted.config"
