@@ -170,6 +170,8 @@ struct pmuctl_refusal {
 #define PMUCTL_FEATURE_BY_TASK	(1ULL << 3)	/* PMUCTL_CONFIG_BY_TASK */
 #define PMUCTL_FEATURE_INTERVALS (1ULL << 4)	/* pmuctl_config.interval_ns */
 #define PMUCTL_FEATURE_DIRECT	(1ULL << 5)	/* PMUCTL_IOC_DIRECT */
+#define PMUCTL_FEATURE_MAPS	(1ULL << 6)	/* else side-band needs PMUCTL_CONFIG_NO_MAPS */
+#define PMUCTL_FEATURE_HOTPLUG	(1ULL << 7)	/* CPUs can go offline, and are followed */
 
 #define PMUCTL_RIGHT_KERNEL	(1U << 0)	/* may measure kernel mode */
 #define PMUCTL_RIGHT_CPUS	(1U << 1)	/* may measure whole CPUs */
@@ -384,6 +386,8 @@ enum pmuctl_target {
 #define PMUCTL_CONFIG_READ_ONLY_MAPS (1U << 5)
 /* For PMUCTL_TARGET_TASKS: keep each task's counts too, which costs a read at its switches. */
 #define PMUCTL_CONFIG_BY_TASK	(1U << 6)
+/* Side-band has no MMAP2 of tasks, and so needs no kprobe. */
+#define PMUCTL_CONFIG_NO_MAPS	(1U << 7)
 
 /* What a sample holds. The values and the layout are those of PERF_SAMPLE_*. */
 #define PMUCTL_SAMPLE_IP	(1ULL << 0)

@@ -48,6 +48,10 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 				 PMUCTL_FEATURE_DIRECT;
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_SIDEBAND))
 		info.features |= PMUCTL_FEATURE_SIDEBAND;
+	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_SIDEBAND | BIT(PMUCTL_HOOK_MAP)))
+		info.features |= PMUCTL_FEATURE_MAPS;
+	if (IS_ENABLED(CONFIG_HOTPLUG_CPU))
+		info.features |= PMUCTL_FEATURE_HOTPLUG;
 	if (pmuctl_hooks_exist(PMUCTL_HOOKS_FOR_CGROUPS))
 		info.features |= PMUCTL_FEATURE_CGROUPS;
 	if (pmuctl_watchdog_is_parked())

@@ -23,7 +23,7 @@
 #define KNOWN_FLAGS	(PMUCTL_CONFIG_CHECK | PMUCTL_CONFIG_SIDEBAND | \
 			 PMUCTL_CONFIG_PARK_WATCHDOG | PMUCTL_CONFIG_NO_USER_CHAIN | \
 			 PMUCTL_CONFIG_WAKE_ON_MAP | PMUCTL_CONFIG_READ_ONLY_MAPS | \
-			 PMUCTL_CONFIG_BY_TASK)
+			 PMUCTL_CONFIG_BY_TASK | PMUCTL_CONFIG_NO_MAPS)
 
 struct workqueue_struct *pmuctl_workqueue;
 static atomic_long_t closed_bytes;
@@ -173,6 +173,8 @@ static int get_hooks(struct pmuctl_monitor *monitor, struct pmuctl_refusal *refu
 		monitor->hooks |= PMUCTL_HOOKS_FOR_CGROUPS;
 	if (monitor->sideband)
 		monitor->hooks |= PMUCTL_HOOKS_FOR_SIDEBAND;
+	if (monitor->wants_maps)
+		monitor->hooks |= BIT(PMUCTL_HOOK_MAP);
 	return pmuctl_hooks_get(monitor->hooks, refusal);
 }
 
@@ -223,6 +225,7 @@ int pmuctl_monitor_configure(struct pmuctl_monitor *monitor,
 		goto free;
 
 	monitor->sideband = config->flags & PMUCTL_CONFIG_SIDEBAND;
+	monitor->wants_maps = monitor->sideband && !(config->flags & PMUCTL_CONFIG_NO_MAPS);
 	monitor->wakes_on_map = config->flags & PMUCTL_CONFIG_WAKE_ON_MAP;
 	monitor->wants_read_only_maps = config->flags & PMUCTL_CONFIG_READ_ONLY_MAPS;
 	monitor->interval_ns = config->interval_ns;

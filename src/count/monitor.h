@@ -21,6 +21,7 @@ struct pmuctl_monitor {
 	struct list_head plans;
 	struct pmuctl_format format;
 	bool sideband;
+	bool wants_maps;
 	bool wakes_on_map;
 	bool wants_read_only_maps;
 	unsigned long hooks;

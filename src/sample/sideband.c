@@ -87,8 +87,10 @@ void pmuctl_sideband_remove(struct pmuctl_monitor *monitor)
 
 static bool wants(const struct pmuctl_monitor *monitor, const struct pmuctl_note *note)
 {
-	return note->type != PERF_RECORD_MMAP2 || !(note->misc & PERF_RECORD_MISC_MMAP_DATA) ||
-	       monitor->wants_read_only_maps;
+	if (note->type != PERF_RECORD_MMAP2 || note->misc == PERF_RECORD_MISC_KERNEL)
+		return true;
+	return monitor->wants_maps &&
+	       (!(note->misc & PERF_RECORD_MISC_MMAP_DATA) || monitor->wants_read_only_maps);
 }
 
 static void tell(struct pmuctl_monitor *monitor, struct news *news)

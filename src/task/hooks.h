@@ -23,8 +23,7 @@ enum pmuctl_hook {
 	 BIT(PMUCTL_HOOK_EXEC) | BIT(PMUCTL_HOOK_EXIT))
 #define PMUCTL_HOOKS_FOR_CGROUPS (BIT(PMUCTL_HOOK_SWITCH) | BIT(PMUCTL_HOOK_CGROUP))
 #define PMUCTL_HOOKS_FOR_SIDEBAND \
-	(BIT(PMUCTL_HOOK_FORK) | BIT(PMUCTL_HOOK_RENAME) | BIT(PMUCTL_HOOK_EXIT) | \
-	 BIT(PMUCTL_HOOK_MAP))
+	(BIT(PMUCTL_HOOK_FORK) | BIT(PMUCTL_HOOK_RENAME) | BIT(PMUCTL_HOOK_EXIT))
 
 /* These take sets of hooks, and must not be called with hotplug held off. */
 bool pmuctl_hooks_exist(unsigned long set);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "commands.h"
@@ -32,6 +33,8 @@ static void print_limits(const struct pmuctl_info *info)
 static void print_module(const struct pmuctl_info *info)
 {
 	printf("module      %s, ABI %u\n", info->version, info->abi_version);
+	if (strcmp(info->version, PMUCTL_VERSION) != 0)
+		puts("utility     " PMUCTL_VERSION ", which works with it, less what either lacks");
 	printf("access      %s\n", info->rights & PMUCTL_RIGHT_KERNEL ?
 	       "user and kernel mode, any task, whole CPUs" :
 	       "user mode of your own tasks; more needs root or CAP_PERFMON");
@@ -43,7 +46,11 @@ static void print_module(const struct pmuctl_info *info)
 	if (!(info->features & PMUCTL_FEATURE_TASKS))
 		puts("missing     tasks: this kernel lacks the scheduler's tracepoints");
 	if (!(info->features & PMUCTL_FEATURE_SIDEBAND))
-		puts("missing     recording: this kernel lacks kprobes or tracepoints");
+		puts("missing     recording: this kernel lacks the tracepoints of tasks");
+	else if (!(info->features & PMUCTL_FEATURE_MAPS))
+		puts("missing     names of code that is mapped during a recording: this kernel lacks kprobes");
+	if (!(info->features & PMUCTL_FEATURE_HOTPLUG))
+		puts("missing     hotplug: this kernel takes no CPU offline; nothing else needs that");
 	if (!(info->features & PMUCTL_FEATURE_CGROUPS))
 		puts("missing     cgroups: this kernel lacks them, or their tracepoints");
 	if (info->status & PMUCTL_STATUS_WATCHDOG_PARKED)

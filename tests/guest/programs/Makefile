@@ -4,7 +4,7 @@
 include ../../../tools/flags.mk
 
 PROGRAMS := loop work $(basename $(wildcard test_*.c))
-PROGRAMS += $(addprefix guise_,old new bare plain plugin)
+PROGRAMS += $(addprefix guise_,old new bare plain plugin) other_module.so
 
 all: $(addprefix $(O)/,$(PROGRAMS))
 
@@ -13,6 +13,9 @@ $(O)/loop: loop.S | $(O)
 
 $(O)/work: work.c | $(O)
 	$(COMPILE) $(LDFLAGS) -o $@ $<
+
+$(O)/other_module.so: other_module.c | $(O)
+	$(COMPILE) $(LDFLAGS) -shared -fPIC -o $@ $<
 
 # One program in five builds, each with its own name for the function that spins.
 $(O)/guise_bare $(O)/guise_plain: GUISE_FLAGS := -Wl,--build-id=none

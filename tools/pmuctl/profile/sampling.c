@@ -128,11 +128,15 @@ static bool try_configure(struct session *session, struct sampling *sampling, co
 		.config.sample_fields = BASIC_FIELDS,
 	};
 
+	if (!(session->device.info.features & PMUCTL_FEATURE_MAPS))
+		how.config.flags |= PMUCTL_CONFIG_NO_MAPS;
 	set_periods(&session->events, sampling, session->device.info.max_sample_rate);
 	call_graph_configure(&sampling->call_graph, &session->device.info, &how.config);
 	choose_rings(&how, sampling);
 	if (!configure_events(session, &how, instead))
 		return false;
+	if (how.config.flags & PMUCTL_CONFIG_NO_MAPS)
+		notice("this kernel lacks kprobes, so code that is mapped from now on gets no names, or those of what it replaces; sample processes that run already, with -p");
 	sampling->config = how.config;
 	return true;
 }
