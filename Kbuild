@@ -2,7 +2,7 @@
 
 obj-m := pmuctl.o
 
-pmuctl-y := src/main.o
+pmuctl-y := src/main.o src/compat/path.o
 pmuctl-y += $(addprefix src/abi/, access.o copy.o device.o opener.o query.o \
 	      quota.o refusal.o)
 pmuctl-y += $(addprefix src/count/, control.o event.o footprint.o hotplug.o \
@@ -21,7 +21,8 @@ ifeq ($(CONFIG_ARM64),y)
 pmuctl-y += $(addprefix src/arch/arm64/, arch.o classes.o direct.o events.o \
 	      platform.o pmuv3.o stack.o wiring.o)
 pmuctl-$(CONFIG_HW_PERF_EVENTS) += src/arch/arm64/lease.o
-else ifeq ($(CONFIG_X86_64)$(CONFIG_X86_LOCAL_APIC),yy)
+# The driver needs workers of each CPU's own, and without SMP it is given the caller.
+else ifeq ($(CONFIG_X86_64)$(CONFIG_SMP),yy)
 pmuctl-y += $(addprefix src/arch/x86/, amd.o claim.o classes.o counters.o \
 	      cpuid.o direct.o events.o intel.o intel_cores.o nmi.o rapl.o \
 	      registers.o stack.o wipe.o)

@@ -3,9 +3,7 @@
 #ifndef PMUCTL_COMPAT_H
 #define PMUCTL_COMPAT_H
 
-#include <linux/dcache.h>
 #include <linux/hrtimer.h>
-#include <linux/lockdep.h>
 #include <linux/topology.h>
 
 #include "compat/features.h"
@@ -16,6 +14,9 @@
 #define topology_cluster_id(cpu)	((void)(cpu), -1)
 #endif
 
+/* An unknown one has the id -1, or 0xffff on x86. */
+#define pmuctl_cluster_is_known(cpu)	((u16)topology_cluster_id(cpu) != U16_MAX)
+
 #ifndef HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*expire)(struct hrtimer *),
@@ -25,23 +26,5 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 	timer->function = expire;
 }
 #endif
-
-/*
- * On x86 without ftrace, a kprobe runs as an NMI, where lockdep objects to any
- * shared lock even after lockdep_off(). The caller's probe must stand where the
- * task holds none of d_path()'s.
- */
-static inline char *pmuctl_path_in_probe(const struct path *path, char *buffer, int size)
-{
-#ifdef CONFIG_LOCKDEP
-	if (in_nmi()) {
-		__this_cpu_inc(lockdep_recursion);
-		buffer = d_path(path, buffer, size);
-		__this_cpu_dec(lockdep_recursion);
-		return buffer;
-	}
-#endif
-	return d_path(path, buffer, size);
-}
 
 #endif

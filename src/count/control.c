@@ -5,7 +5,7 @@
 
 static bool is_present(const struct pmuctl_site *site)
 {
-	/* Pairs with the release in pmuctl_site_depart(). */
+	/* Pairs with the release in leave(), of site.c. */
 	return smp_load_acquire(&site->present);
 }
 

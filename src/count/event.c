@@ -6,7 +6,6 @@
 #include "count/event.h"
 #include "pmu/registry.h"
 #include "pmu/trial.h"
-#include "schedule/bank.h"
 
 #define MODE_FLAGS	(PMUCTL_EVENT_NO_USER | PMUCTL_EVENT_NO_KERNEL)
 #define LEADER_FLAGS	(PMUCTL_EVENT_PINNED | PMUCTL_EVENT_EXCLUSIVE)

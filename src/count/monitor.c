@@ -256,7 +256,9 @@ free:
 /* When no hook can see the monitor. */
 static void destroy_monitor(struct pmuctl_monitor *monitor)
 {
-	irq_work_sync(&monitor->wake);
+	/* With PREEMPT_RT this waits for a grace period. */
+	if (monitor->configured)
+		irq_work_sync(&monitor->wake);
 	pmuctl_members_destroy(&monitor->members);
 	pmuctl_direct_destroy(monitor);
 	free_configuration(monitor);

@@ -161,7 +161,10 @@ static bool add_exact_site(const struct pmuctl_site *site, u64 time, u32 first, 
 	return true;
 }
 
-/* Most values are exact, and then there is nothing to scale, and one time serves all. */
+/*
+ * Most values are exact, and then there is nothing to scale, and one time serves
+ * all. It must fail wherever pmuctl_value_judge() would find fault.
+ */
 static bool sum_if_exact(const struct pmuctl_monitor *monitor, u32 first, u32 nr,
 			 const struct cpumask *cpus, struct pmuctl_value *values)
 {

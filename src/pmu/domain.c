@@ -14,8 +14,8 @@ static void make_key(int key[PMUCTL_SCOPE_SYSTEM], enum pmuctl_scope scope, unsi
 	key[PMUCTL_SCOPE_DIE] = topology_die_id(cpu);
 	key[PMUCTL_SCOPE_PACKAGE] = topology_physical_package_id(cpu);
 
-	/* An unknown cluster has the id -1 or 0xffff, and the kernel takes each core for one. */
-	if (scope == PMUCTL_SCOPE_CLUSTER && (u16)key[scope] == U16_MAX)
+	/* The kernel then takes each core for one. */
+	if (scope == PMUCTL_SCOPE_CLUSTER && !pmuctl_cluster_is_known(cpu))
 		scope = PMUCTL_SCOPE_CORE;
 	memset(key, 0, scope * sizeof(*key));
 }

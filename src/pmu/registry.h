@@ -12,4 +12,9 @@ extern struct list_head pmuctl_pmus;
 #define pmuctl_for_each_pmu(pmu) \
 	list_for_each_entry(pmu, &pmuctl_pmus, core.registered)
 
+static inline bool pmuctl_pmu_has_domains(const struct pmuctl_pmu *pmu)
+{
+	return pmu->scope != PMUCTL_SCOPE_CPU;
+}
+
 #endif

@@ -46,7 +46,8 @@ static void put_note(union pmuctl_word *at, size_t size, const struct pmuctl_sit
 	if (note->name)
 		strscpy_pad(name, note->name, (char *)trailer - name);
 
-	trailer = pmuctl_record_put_origin(trailer, fields, site, note->task, ktime_get_mono_fast_ns());
+	trailer = pmuctl_record_put_origin(trailer, fields, site, note->task,
+					   ktime_get_mono_fast_ns());
 	if (fields & PMUCTL_SAMPLE_IDENTIFIER)
 		trailer->value = id;
 }

@@ -7,7 +7,6 @@
 
 #include "sample/format.h"
 #include "sample/ring.h"
-#include "schedule/bank.h"
 
 struct pmuctl_site;
 

@@ -82,10 +82,12 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 	struct pmuctl_sampler *sampler = container_of(timer, struct pmuctl_sampler, timer);
 	struct pt_regs *regs = get_irq_regs();
 	bool is_wanted = regs && !pmuctl_sampler_excludes(sampler, user_mode(regs));
-	u64 began = ktime_get_mono_fast_ns();
 	struct pmuctl_place place;
+	u64 began;
 
 	guard(pmuctl_section)();
+	/* Only now, or an NMI could put a later time in the ring first. */
+	began = ktime_get_mono_fast_ns();
 	pmuctl_counter_update(sampler->counter);
 	if (is_wanted)
 		place = pmuctl_place_of(regs);

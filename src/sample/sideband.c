@@ -6,8 +6,8 @@
 #include <linux/module.h>
 #include <linux/timekeeping.h>
 
-#include "compat/compat.h"
 #include "compat/mm.h"
+#include "compat/path.h"
 #include "count/site.h"
 #include "sample/emit.h"
 #include "sample/sideband.h"

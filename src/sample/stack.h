@@ -4,7 +4,7 @@
 #define PMUCTL_STACK_H
 
 #include "sample/format.h"
-#include "schedule/bank.h"
+#include "sample/place.h"
 
 /* Where the task left user mode, or 0 if that is not known. */
 u64 pmuctl_stack_user_ip(struct task_struct *task, const struct pmuctl_place *place);

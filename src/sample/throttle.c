@@ -87,7 +87,7 @@ static void start_timer(struct irq_work *work)
 	u64 now = ktime_get_mono_fast_ns();
 
 	hrtimer_start(&throttle->timer, max(__this_cpu_read(pmuctl_debt.paid_at), now) - now,
-		      HRTIMER_MODE_REL_PINNED_HARD);
+		      PMUCTL_TIMER_MODE);
 }
 
 /* The timer of a CPU that went offline expires elsewhere, with nothing to do. */
@@ -118,7 +118,7 @@ int pmuctl_throttle_init(void)
 		INIT_LIST_HEAD(&throttle->samplers);
 		throttle->start_timer = IRQ_WORK_INIT_HARD(start_timer);
 		hrtimer_setup(&throttle->timer, timer_expired, CLOCK_MONOTONIC,
-			      HRTIMER_MODE_REL_PINNED_HARD);
+			      PMUCTL_TIMER_MODE);
 	}
 	return 0;
 }

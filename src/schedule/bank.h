@@ -8,27 +8,16 @@
 
 #include <linux/hrtimer.h>
 #include <linux/llist.h>
-#include <linux/ptrace.h>
 #include <linux/sched/clock.h>
 
+#include "pmu/registry.h"
 #include "pmu/statistics.h"
+#include "sample/place.h"
 #include "schedule/lineup.h"
 #include "schedule/section.h"
 #include "schedule/slots.h"
 
 #define PMUCTL_TIMER_MODE	HRTIMER_MODE_REL_PINNED_HARD
-
-/* Where an interrupt found the CPU. */
-struct pmuctl_place {
-	u64 ip;
-	bool in_user;
-	struct pt_regs *regs;		/* NULL once the interrupt has returned */
-};
-
-static inline struct pmuctl_place pmuctl_place_of(struct pt_regs *regs)
-{
-	return (struct pmuctl_place){ instruction_pointer(regs), user_mode(regs), regs };
-}
 
 /* One hardware counter. */
 struct pmuctl_slot {
@@ -76,11 +65,6 @@ struct pmuctl_bank {
 	bool clock_runs;
 	u64 clock_base;			/* its reading, or its lag while it runs */
 };
-
-static inline bool pmuctl_pmu_has_domains(const struct pmuctl_pmu *pmu)
-{
-	return pmu->scope != PMUCTL_SCOPE_CPU;
-}
 
 /* A PMU with nothing to take or to look after is always held, and disturbs no CPU for that. */
 static inline bool pmuctl_pmu_needs_claim(const struct pmuctl_pmu *pmu)

@@ -96,7 +96,7 @@ void pmuctl_cgroup_task_moved(struct task_struct *task, bool whole_process)
 		for_each_thread(task, thread)
 			tell_its_cpu(thread);
 	} else {
-		/* Interrupts are off, so the time must not grow with the threads. */
+		/* Interrupts may be off, so the time must not grow with the threads. */
 		for_each_online_cpu(cpu)
 			tell(cpu);
 	}

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/slab.h>
-
 #include "arch/direct.h"
 #include "count/monitor.h"
 #include "sample/sideband.h"

@@ -163,7 +163,7 @@ void pmuctl_nmi_put(void)
 {
 	guard(mutex)(&handler_lock);
 	if (!--nr_users)
-		mod_delayed_work(system_unbound_wq, &removal, LATEST_NMI);
+		mod_delayed_work(system_long_wq, &removal, LATEST_NMI);
 }
 
 void pmuctl_nmi_init(void)
