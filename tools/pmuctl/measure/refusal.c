@@ -4,8 +4,8 @@
 
 #include "measure/device.h"
 #include "measure/refusal.h"
-#include "profile/proc.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define WATCHDOG_OFF "sysctl kernel.nmi_watchdog=0"
 

@@ -8,9 +8,9 @@
 #include "measure/refusal.h"
 #include "measure/session.h"
 #include "measure/signals.h"
-#include "profile/proc.h"
 #include "util/clock.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define COMMANDS_AT_ONCE 64
 

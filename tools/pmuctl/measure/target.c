@@ -2,8 +2,8 @@
 #include <limits.h>
 
 #include "measure/target.h"
-#include "profile/proc.h"
 #include "util/memory.h"
+#include "util/proc.h"
 #include "util/text.h"
 
 /* Blanks separate too, so that the output of pidof and pgrep will do. */

@@ -5,8 +5,8 @@
 #include "measure/refusal.h"
 #include "measure/resolve.h"
 #include "metrics/host.h"
-#include "profile/proc.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define CPU_DIRECTORY "/sys/devices/system/cpu"
 

@@ -9,6 +9,7 @@
 #include "names/debug_file.h"
 #include "names/files.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define DEBUG_DIRECTORY	"/usr/lib/debug"
 #define LONGEST_ID	64
@@ -160,9 +161,9 @@ bool debug_file_needs_shared(int debug, struct build_id *id)
 /* A relative link starts from where the debug file really is. */
 static bool try_beside(struct hunt *hunt, int debug)
 {
-	char link[32], path[PATH_MAX] = {};
+	char link[PROC_PATH_SIZE], path[PATH_MAX] = {};
 
-	snprintf(link, sizeof(link), "/proc/self/fd/%d", debug);
+	proc_path_of_descriptor(link, debug);
 	return readlink(link, path, sizeof(path) - 1) > 0 && path[0] == '/' &&
 	       try_link(hunt, OUR_ROOT, path, hunt->link);
 }

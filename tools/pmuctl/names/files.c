@@ -16,6 +16,7 @@
 
 #include "names/files.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define DELETED			" (deleted)"
 #define KERNEL_FILE_LIMIT	(1 << 20)
@@ -68,7 +69,7 @@ static int keep_if_regular(int fd)
 int open_regular(int root, const char *format, ...)
 {
 	const int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY;
-	char path[PATH_MAX], link[32];
+	char path[PATH_MAX], link[PROC_PATH_SIZE];
 	int length, handle, fd, error;
 	va_list arguments;
 
@@ -84,8 +85,7 @@ int open_regular(int root, const char *format, ...)
 	handle = keep_if_regular(open_below(root, path, O_PATH));
 	if (handle < 0)
 		return -1;
-	snprintf(link, sizeof(link), "/proc/self/fd/%d", handle);
-	fd = open(link, flags | O_CLOEXEC);
+	fd = open(proc_path_of_descriptor(link, handle), flags | O_CLOEXEC);
 	if (fd < 0 && errno == ENOENT)
 		fd = keep_if_regular(open_below(root, path, flags));
 	error = errno;

@@ -5,7 +5,7 @@
 
 #include "names/files.h"
 #include "names/jit_file.h"
-#include "profile/proc.h"
+#include "util/proc.h"
 
 const struct build_id jit_file_too_old = { BUILD_ID_SIZE, "a map that is older" };
 const struct build_id jit_file_of_two = { BUILD_ID_SIZE, "a map of two JITs" };

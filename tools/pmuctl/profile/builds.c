@@ -3,9 +3,9 @@
 
 #include "analysis/hits.h"
 #include "profile/builds.h"
-#include "profile/proc.h"
 #include "profile/sink.h"
 #include "util/clock.h"
+#include "util/proc.h"
 
 #define SWEEP_NS (NS_PER_SECOND / 2)
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "profile/history.h"
-#include "profile/proc.h"
 #include "util/clock.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define FEW_TASKS 256
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "profile/host.h"
-#include "profile/proc.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define CPUINFO	"/proc/cpuinfo"
 #define MIDR	"/sys/devices/system/cpu/cpu0/regs/identification/midr_el1"

@@ -7,10 +7,10 @@
 #include "names/files.h"
 #include "names/jit_file.h"
 #include "profile/jits.h"
-#include "profile/proc.h"
 #include "util/clock.h"
 #include "util/descriptors.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define MOST_JITS 1024UL
 

@@ -7,11 +7,11 @@
 
 #include "names/files.h"
 #include "names/image.h"
-#include "profile/proc.h"
 #include "profile/programs.h"
 #include "util/clock.h"
 #include "util/descriptors.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define MOST_PROGRAMS		1024
 #define LARGEST_QUICK_COPY	(16 << 20)	/* the rings fill meanwhile */

@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "profile/proc.h"
 #include "profile/roots.h"
 #include "util/descriptors.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 #define MOST_ROOTS 256UL
 
