@@ -15,9 +15,9 @@
 #include <unwind.h>
 
 #include "unit.h"
-#include "analysis/unwind.h"
 #include "unwind/arm64.h"
 #include "unwind/expression.h"
+#include "unwind/unwind.h"
 #include "util/memory.h"
 
 #define NR_PERF_REGISTERS 33

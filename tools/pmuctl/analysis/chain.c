@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/unwind.h"
+#include "unwind/unwind.h"
 
 void chain_begin(struct chain *chain, const struct record *sample)
 {

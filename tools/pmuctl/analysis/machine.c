@@ -4,7 +4,7 @@
 
 #include "analysis/machine.h"
 #include "analysis/origins.h"
-#include "analysis/unwind.h"
+#include "unwind/unwind.h"
 #include "util/memory.h"
 
 /* Samples can follow an EXIT, so a process keeps its maps until so many more have exited. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/unwind.h"
 #include "analysis/walk.h"
+#include "unwind/unwind.h"
 
 static bool has_thread_start(const struct stack *stack)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Finds a sample's callers in user mode from its registers and stack, with libdw. */
-#ifndef PMUCTL_ANALYSIS_UNWIND_H
-#define PMUCTL_ANALYSIS_UNWIND_H
+#ifndef PMUCTL_UNWIND_UNWIND_H
+#define PMUCTL_UNWIND_UNWIND_H
 
 #include "analysis/chain.h"
 

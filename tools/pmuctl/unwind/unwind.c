@@ -3,9 +3,9 @@
 #include <elf.h>
 #include <stdlib.h>
 
-#include "analysis/unwind.h"
 #include "unwind/arm64.h"
 #include "unwind/sites.h"
+#include "unwind/unwind.h"
 #include "util/memory.h"
 
 #define THUMB_BIT 1ULL
