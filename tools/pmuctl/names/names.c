@@ -57,10 +57,9 @@ void object_complain(struct known_object *known, const char *format, ...)
 		return;
 	known->complained = true;
 	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		text = NULL;
+	text = vformat_string(format, arguments);
 	va_end(arguments);
-	notice("%s", (char *)check_memory(text));
+	notice("%s", text);
 	free(text);
 }
 

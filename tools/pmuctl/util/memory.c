@@ -31,14 +31,20 @@ char *copy_string(const char *string)
 	return string ? check_memory(strdup(string)) : NULL;
 }
 
+char *vformat_string(const char *format, va_list arguments)
+{
+	char *string;
+
+	return check_memory(vasprintf(&string, format, arguments) < 0 ? NULL : string);
+}
+
 char *format_string(const char *format, ...)
 {
 	va_list arguments;
 	char *string;
 
 	va_start(arguments, format);
-	if (vasprintf(&string, format, arguments) < 0)
-		string = NULL;
+	string = vformat_string(format, arguments);
 	va_end(arguments);
-	return check_memory(string);
+	return string;
 }

@@ -3,6 +3,7 @@
 #ifndef PMUCTL_UTIL_MEMORY_H
 #define PMUCTL_UTIL_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "util/message.h"
@@ -20,5 +21,6 @@ void *grow(void *array, size_t nr, size_t size);
 /* NULL stays NULL. */
 char *copy_string(const char *string);
 PRINTF_LIKE(1) char *format_string(const char *format, ...);
+char *vformat_string(const char *format, va_list arguments);
 
 #endif

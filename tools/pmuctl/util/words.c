@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,10 +18,9 @@ void words_addf(struct words *list, const char *format, ...)
 	char *word;
 
 	va_start(arguments, format);
-	if (vasprintf(&word, format, arguments) < 0)
-		word = NULL;
+	word = vformat_string(format, arguments);
 	va_end(arguments);
-	words_add(list, check_memory(word));
+	words_add(list, word);
 	free(word);
 }
 
