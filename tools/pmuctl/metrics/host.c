@@ -7,21 +7,9 @@
 #include "metrics/host.h"
 #include "util/memory.h"
 #include "util/proc.h"
+#include "util/sysfs.h"
 
-#define CPU_DIRECTORY "/sys/devices/system/cpu"
-
-/* Takes over the path. Gives 0 if there is no such file. */
-static unsigned long read_number(char *path)
-{
-	FILE *file = fopen(path, "re");
-	char line[32];
-	unsigned long number = file && fgets(line, sizeof(line), file) ? strtoul(line, NULL, 0) : 0;
-
-	if (file)
-		fclose(file);
-	free(path);
-	return number;
-}
+#define MIDR_OF_CPU SYSFS_CPUS "/cpu%u/regs/identification/midr_el1"
 
 static unsigned long cpuinfo_number(const char *key)
 {
@@ -48,8 +36,7 @@ static void identify(struct core_kind *kind, const struct cpus *served, unsigned
 
 	for (unsigned int cpu = 0; cpu < nr_cpus && !midr; cpu++) {
 		if (cpus_have(served, cpu))
-			midr = read_number(format_string("%s/cpu%u/regs/identification/midr_el1",
-							 CPU_DIRECTORY, cpu));
+			midr = sysfs_read_number(0, MIDR_OF_CPU, cpu);
 	}
 	if (!midr) {
 		identify_x86(kind);
@@ -57,8 +44,7 @@ static void identify(struct core_kind *kind, const struct cpus *served, unsigned
 	}
 	snprintf(kind->cpu_id, sizeof(kind->cpu_id), "Arm-%02lX-%03lX-r%lup%lu", midr >> 24 & 0xff,
 		 midr >> 4 & 0xfff, midr >> 20 & 0xf, midr & 0xf);
-	kind->slots = read_number(format_string("/sys/bus/event_source/devices/%s/caps/slots",
-						kind->name));
+	kind->slots = sysfs_read_number(0, SYSFS_PMUS "/%s/caps/slots", kind->name);
 }
 
 static bool overlap(const struct cpus *a, const struct cpus *b)
@@ -106,7 +92,7 @@ void metric_host_init(struct metric_host *host, const struct device *device,
 	struct cpus served = {};
 
 	*host = (struct metric_host){
-		.has_smt = read_number(copy_string(CPU_DIRECTORY "/smt/active")),
+		.has_smt = sysfs_read_number(0, SYSFS_CPUS "/smt/active"),
 		.is_user_only = !(device->info.rights & PMUCTL_RIGHT_KERNEL),
 		.check = check,
 		.device = device,

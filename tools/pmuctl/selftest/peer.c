@@ -1,28 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "selftest/loop.h"
 #include "selftest/peer.h"
+#include "util/sysfs.h"
 
 static uint64_t type_of(const char *pmu_name)
 {
-	char path[128], line[16] = "";
-	FILE *file;
-
-	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/type", pmu_name);
-	file = fopen(path, "re");
-	if (!file)
-		return 0;
-	if (!fgets(line, sizeof(line), file))
-		*line = '\0';
-	fclose(file);
-	return strtoul(line, NULL, 10);
+	return sysfs_read_number(0, SYSFS_PMUS "/%s/type", pmu_name);
 }
 
 static int open_event(int cpu, uint64_t config)

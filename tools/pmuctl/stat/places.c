@@ -3,24 +3,14 @@
 
 #include "stat/places.h"
 #include "util/memory.h"
+#include "util/sysfs.h"
 
-#define CPU_FOLDER	"/sys/devices/system/cpu"
 #define UNKNOWN		(-1)
 #define ID_BITS		21
 
 static int read_id(size_t cpu, const char *name)
 {
-	char *path = format_string(CPU_FOLDER "/cpu%zu/topology/%s", cpu, name), line[16];
-	FILE *file = fopen(path, "re");
-	int id = UNKNOWN;
-
-	free(path);
-	if (!file)
-		return UNKNOWN;
-	if (fgets(line, sizeof(line), file))
-		id = (int)strtol(line, NULL, 10);
-	fclose(file);
-	return id;
+	return (int)sysfs_read_number(UNKNOWN, SYSFS_CPUS "/cpu%zu/topology/%s", cpu, name);
 }
 
 static uint64_t key_of(int socket, int die, int core)
@@ -91,7 +81,7 @@ void places_init(struct places *places, enum counts_split split, const struct se
 		any |= places->of[cpu].is_shown;
 	}
 	if (!any && split != SPLIT_CPU)
-		fail("cannot read the CPUs' topology in " CPU_FOLDER "; mount sysfs, or use -A");
+		fail("cannot read the CPUs' topology in " SYSFS_CPUS "; mount sysfs, or use -A");
 	confine_to_pmus(places, &session->device);
 }
 
