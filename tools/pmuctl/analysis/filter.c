@@ -139,24 +139,15 @@ bool filter_takes_task(const struct filter *filter, const struct record *sample,
 	       allows_command(&filter->commands, command);
 }
 
-static bool has_name(const struct words *list, const char *name)
-{
-	for (size_t i = 0; name && i < list->nr; i++) {
-		if (!strcmp(list->words[i], name))
-			return true;
-	}
-	return false;
-}
-
 bool filter_takes_code(const struct filter *filter, const struct object *object,
 		       const char *function)
 {
 	const struct words *objects = &filter->objects;
 
-	if (objects->nr && !has_name(objects, object ? object->name : "[unknown]") &&
-	    !(object && has_name(objects, object->origin.path)))
+	if (objects->nr && !words_have(objects, object ? object->name : "[unknown]") &&
+	    !(object && words_have(objects, object->origin.path)))
 		return false;
-	return !filter->functions.nr || has_name(&filter->functions, function);
+	return !filter->functions.nr || (function && words_have(&filter->functions, function));
 }
 
 void filter_free(struct filter *filter)

@@ -23,10 +23,8 @@ static void print(const char *line)
 
 static void take(const char *line)
 {
-	for (size_t i = 0; i < kept.nr; i++) {
-		if (!strcmp(line, kept.words[i]))
-			return;
-	}
+	if (words_have(&kept, line))
+		return;
 	if (!is_held)
 		print(line);
 	if (kept.nr == MAX_KEPT) {

@@ -75,15 +75,6 @@ char *catalog_load(struct catalog *catalog, const struct words *files)
 	return problem;
 }
 
-static bool has_word(const struct words *list, const char *word)
-{
-	for (size_t i = 0; i < list->nr; i++) {
-		if (!strcasecmp(list->words[i], word))
-			return true;
-	}
-	return false;
-}
-
 const struct metric *catalog_find(const struct catalog *catalog, const char *name)
 {
 	const struct metric *by_alias = NULL;
@@ -93,7 +84,7 @@ const struct metric *catalog_find(const struct catalog *catalog, const char *nam
 
 		if (!strcasecmp(metric->name, name))
 			return metric;
-		if (has_word(&metric->aliases, name))
+		if (words_have_any_case(&metric->aliases, name))
 			by_alias = metric;
 	}
 	return by_alias;
@@ -101,7 +92,7 @@ const struct metric *catalog_find(const struct catalog *catalog, const char *nam
 
 bool metric_is_in(const struct metric *metric, const char *group)
 {
-	return has_word(&metric->groups, group);
+	return words_have_any_case(&metric->groups, group);
 }
 
 bool metric_is_part(const struct metric *metric)

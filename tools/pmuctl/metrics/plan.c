@@ -5,15 +5,6 @@
 #include "metrics/plan.h"
 #include "util/memory.h"
 
-static size_t find_member(const struct words *events, const char *event)
-{
-	size_t index = 0;
-
-	while (index < events->nr && strcasecmp(events->words[index], event) != 0)
-		index++;
-	return index;
-}
-
 static char *spell_group(const struct words *events)
 {
 	size_t size;
@@ -58,7 +49,7 @@ static bool join(const struct plan *plan, struct event_group *group,
 	if (group->pmu != wanted->pmu || group->is_software != wanted->is_software)
 		return false;
 	for (size_t i = 0; i < wanted->events.nr; i++) {
-		if (find_member(events, wanted->events.words[i]) == events->nr)
+		if (!words_have_any_case(events, wanted->events.words[i]))
 			words_add(events, wanted->events.words[i]);
 	}
 	joins = events->nr < nr_before + wanted->events.nr;
@@ -119,7 +110,8 @@ static void seat(struct plan *plan, struct planned *planned, uint64_t inputs)
 		if (!(inputs >> i & 1))
 			continue;
 		planned->seats[i] = (struct seat){
-			index, find_member(&plan->groups[index].events, recipe->inputs[i].event)
+			index,
+			words_find_any_case(&plan->groups[index].events, recipe->inputs[i].event)
 		};
 	}
 }

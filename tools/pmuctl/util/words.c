@@ -33,6 +33,24 @@ void words_split(struct words *list, const char *text)
 	free(copy);
 }
 
+bool words_have(const struct words *list, const char *word)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		if (!strcmp(list->words[i], word))
+			return true;
+	}
+	return false;
+}
+
+size_t words_find_any_case(const struct words *list, const char *word)
+{
+	size_t index = 0;
+
+	while (index < list->nr && strcasecmp(list->words[index], word) != 0)
+		index++;
+	return index;
+}
+
 void words_free(struct words *list)
 {
 	for (size_t i = 0; i < list->nr; i++)
