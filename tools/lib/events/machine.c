@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cpuset.h"
 #include "events/failure.h"
 #include "events/machine.h"
 #include "internal.h"
@@ -38,7 +39,7 @@ static int add_pmu(struct pmuctl_machine *machine, struct pmuctl_monitor *monito
 
 	if (!pmu)
 		return -ENOMEM;
-	while (cpu + 1 < monitor->nr_cpus && !(cpus[cpu / 8] & 1 << cpu % 8))
+	while (cpu + 1 < monitor->nr_cpus && !cpuset_has(cpus, monitor->set_size, cpu))
 		cpu++;
 	machine->pmus = pmu;
 	machine->nr_cores += !!(info->flags & PMUCTL_PMU_CORE);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "cpuset.h"
 #include "util/cpus.h"
 #include "util/text.h"
 
 bool cpus_have(const struct cpus *cpus, unsigned int cpu)
 {
-	return cpu < CPUS_MAX && cpus->bits[cpu / 8] >> cpu % 8 & 1;
+	return cpuset_has(cpus->bits, sizeof(cpus->bits), cpu);
 }
 
 bool cpus_parse(struct cpus *cpus, const char *list)
@@ -21,7 +22,7 @@ bool cpus_parse(struct cpus *cpus, const char *list)
 				return false;
 		}
 		for (uint64_t cpu = first; cpu <= last; cpu++)
-			cpus->bits[cpu / 8] |= 1 << cpu % 8;
+			cpuset_add(cpus->bits, cpu);
 	} while (*list++ == ',');
 	return !list[-1];
 }
