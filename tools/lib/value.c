@@ -40,7 +40,8 @@ uint64_t pmuctl_value_scale(uint64_t count, uint64_t time, uint64_t time_counted
 	return scaled < (long double)UINT64_MAX ? (uint64_t)scaled : UINT64_MAX;
 }
 
-void pmuctl_value_judge(struct pmuctl_value *value, enum pmuctl_state a, enum pmuctl_state b)
+/* Sets the state by the value's times, and by the states of what it was made of; those may be 0. */
+static void judge(struct pmuctl_value *value, enum pmuctl_state a, enum pmuctl_state b)
 {
 	/* The times say anew whether it waited. */
 	enum pmuctl_state state = pmuctl_state_worst(a == PMUCTL_STATE_NEVER_SCHEDULED ? 0 : a,
@@ -73,7 +74,7 @@ void pmuctl_value_add(struct pmuctl_value *sum, const struct pmuctl_value *part)
 	sum->count += part->count;
 	sum->time_enabled += part->time_enabled;
 	sum->time_running += part->time_running;
-	pmuctl_value_judge(sum, sum->state, part->state);
+	judge(sum, sum->state, part->state);
 }
 
 void pmuctl_value_subtract(struct pmuctl_value *growth, const struct pmuctl_value *later,
@@ -91,6 +92,6 @@ void pmuctl_value_subtract(struct pmuctl_value *growth, const struct pmuctl_valu
 	value.time_running += value.count && !value.time_running;
 	value.time_enabled = value.time_running + waited;
 	value.estimate = pmuctl_value_scale(value.count, value.time_enabled, value.time_running);
-	pmuctl_value_judge(&value, later->state, 0);
+	judge(&value, later->state, 0);
 	*growth = value;
 }

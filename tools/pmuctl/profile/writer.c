@@ -44,7 +44,7 @@ static size_t write_at(struct writer *writer, const void *bytes, size_t size, ui
 	return done;
 }
 
-void writer_add_bytes(struct writer *writer, const void *bytes, size_t size)
+static void append(struct writer *writer, const void *bytes, size_t size)
 {
 	if (!writer->error && write_at(writer, bytes, size, writer->end) == size)
 		writer->end += size;
@@ -71,7 +71,7 @@ void writer_end_round(struct writer *writer)
 {
 	struct perf_event_header header = { RECORD_FINISHED_ROUND, 0, sizeof(header) };
 
-	writer_add_bytes(writer, &header, sizeof(header));
+	append(writer, &header, sizeof(header));
 }
 
 /* The header has its place on the disk already, so this works on a full one. */
@@ -126,7 +126,7 @@ static void add_attrs(struct writer *writer)
 	uint64_t ids = writer->end;
 
 	for (uint64_t id = 1; id <= nr; id++)
-		writer_add_bytes(writer, &id, sizeof(id));
+		append(writer, &id, sizeof(id));
 
 	writer->header.attr_size = sizeof(struct perf_event_attr) + sizeof(struct file_section);
 	writer->header.attrs.offset = writer->end;
@@ -135,8 +135,8 @@ static void add_attrs(struct writer *writer)
 		struct file_section section = { ids + i * sizeof(uint64_t), sizeof(uint64_t) };
 		struct perf_event_attr attr = features_event_attr(writer->description, i);
 
-		writer_add_bytes(writer, &attr, sizeof(attr));
-		writer_add_bytes(writer, &section, sizeof(section));
+		append(writer, &attr, sizeof(attr));
+		append(writer, &section, sizeof(section));
 	}
 }
 
@@ -213,7 +213,7 @@ void writer_close(struct writer *writer, const struct pool *builds)
 
 	writer_commit(writer);
 	features_make(&features, writer->description, builds, writer->end);
-	writer_add_bytes(writer, features.bytes, features.size);
+	append(writer, features.bytes, features.size);
 	free(features.bytes);
 
 	writer->header.features[0] = writer->error ? 0 : features.present;

@@ -24,7 +24,6 @@ void writer_open(struct writer *writer, const char *path, const struct descripti
 /* Gives it its name. A file that had the name becomes NAME.old. */
 void writer_publish(struct writer *writer);
 
-void writer_add_bytes(struct writer *writer, const void *bytes, size_t size);
 /* Tells readers that all which is older than the round before has been written. */
 void writer_end_round(struct writer *writer);
 void writer_commit(struct writer *writer);
