@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 
 #include "faults/checks.h"
@@ -10,6 +12,15 @@
 /* More than a monitor has spares for. */
 #define NR_BIRTHS	48
 #define CHILD_STATUS	42
+#define REFILL_US	500000
+
+/* With PREEMPT_RT the hook cannot allocate, and a birth has a worker make more spares. */
+static bool has_only_spares(void)
+{
+	struct utsname system;
+
+	return !uname(&system) && strstr(system.version, "PREEMPT_RT");
+}
 
 static void bear_process(void)
 {
@@ -74,6 +85,11 @@ static void bear_without_memory(void (*bear)(void), uint32_t flags)
 	assert_int_equal(value_of(parent, 0).state, PMUCTL_STATE_EXACT);
 	printf("# %d of %d were followed with no memory\n", nr_followed, NR_BIRTHS);
 
+	if (has_only_spares()) {
+		bear();
+		usleep(REFILL_US);
+		nr_followed = nr_children(rows);
+	}
 	/* The next is followed again, but that does not make up for those. */
 	bear();
 	assert_int_equal(nr_children(rows), nr_followed + 1);
@@ -96,8 +112,11 @@ static void a_shortage_that_passes_loses_no_child(void **state)
 	struct pmuctl_monitor *rows = watch(PMUCTL_CONFIG_BY_TASK, PMUCTL_TASK_PROCESS);
 
 	run_out_of_memory(1);
-	for (int born = 0; born < NR_BIRTHS; born++)
+	for (int born = 0; born < NR_BIRTHS; born++) {
 		bear_thread();
+		if (has_only_spares())
+			usleep(REFILL_US / 10);
+	}
 	assert_true(disarm());
 	assert_int_equal(nr_children(rows), NR_BIRTHS);
 	assert_int_equal(value_of(rows, 0).state, PMUCTL_STATE_EXACT);
