@@ -65,8 +65,13 @@ static void compare_with_perf(const struct subject *subject)
 		theirs = ask_perf(subject);
 		agrees = is_near((double)ours, (double)theirs, subject->best.tolerance);
 	} while (!agrees && ++nr_tries < NR_TRIES);
-	findings_add(subject->findings, agrees ? PASSED : FAILED, "perf",
-		     "%" PRIu64 " %s; %" PRId64 " by perf_event", ours, subject->best.name, theirs);
+	if (theirs < 0)
+		findings_add(subject->findings, FAILED, "perf", "perf_event has ceased to count: %s",
+			     strerror((int)-theirs));
+	else
+		findings_add(subject->findings, agrees ? PASSED : FAILED, "perf",
+			     "%" PRIu64 " %s; %" PRId64 " by perf_event", ours, subject->best.name,
+			     theirs);
 }
 
 static void check_hand_back(struct subject *subject, const struct pmuctl_pmu_info *before,

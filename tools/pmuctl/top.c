@@ -52,15 +52,6 @@ struct top {
 	bool needs_chains;
 };
 
-static uint64_t parse_count(const char *option, const char *text)
-{
-	uint64_t count;
-
-	if (!text_to_count(text, INT32_MAX, &count))
-		fail("bad value '%s' for %s; give a whole number above 0", text, option);
-	return count;
-}
-
 static uint64_t parse_delay(const char *text)
 {
 	char *end;
@@ -87,7 +78,7 @@ static void add_option(struct top *top, int letter, const char *value)
 		keys_parse(&top->view.first_keys, value);
 		break;
 	case 'E':
-		top->view.max_rows = parse_count("-E", value);
+		top->view.max_rows = option_count("-E", value, INT32_MAX);
 		break;
 	case OPTION_CHILDREN:
 	case OPTION_NO_CHILDREN:
@@ -107,7 +98,7 @@ static void add_option(struct top *top, int letter, const char *value)
 		top->is_plain = true;
 		break;
 	case OPTION_ITERATIONS:
-		top->nr_left = parse_count("--iterations", value);
+		top->nr_left = option_count("--iterations", value, INT32_MAX);
 		break;
 	default:
 		sampling_add_option(&capture->sampling, &capture->session, letter, value);

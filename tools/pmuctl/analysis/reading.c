@@ -4,6 +4,7 @@
 
 #include "analysis/reading.h"
 #include "util/message.h"
+#include "util/options.h"
 #include "util/text.h"
 
 static const char *check_directory(const char *path)
@@ -15,15 +16,6 @@ static const char *check_directory(const char *path)
 	if (!S_ISDIR(status.st_mode))
 		fail("'%s' is not a directory; give --symfs one that stands for the root", path);
 	return path;
-}
-
-static size_t parse_depth(const char *text)
-{
-	uint64_t depth;
-
-	if (!text_to_count(text, INT_MAX, &depth))
-		fail("bad value '%s' for --max-stack; give a whole number above 0", text);
-	return depth;
 }
 
 void reading_add_option(struct profile_options *options, int letter, const char *value)
@@ -64,7 +56,7 @@ void reading_add_option(struct profile_options *options, int letter, const char 
 		options->names.mangled = letter == OPTION_NO_DEMANGLE;
 		break;
 	case OPTION_MAX_STACK:
-		options->max_stack = parse_depth(value);
+		options->max_stack = option_count("--max-stack", value, INT_MAX);
 		break;
 	}
 }

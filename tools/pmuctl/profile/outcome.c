@@ -6,8 +6,8 @@
 #include "measure/refusal.h"
 #include "output/counts.h"
 #include "profile/outcome.h"
-#include "profile/proc.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 /* The last losses have no LOST record, so the file gets each event's total. */
 struct pmuctl_ledger outcome_total(const struct capture *capture, const struct sink *sink)

@@ -7,6 +7,7 @@
 #include "measure/configure.h"
 #include "profile/sampling.h"
 #include "util/message.h"
+#include "util/options.h"
 #include "util/text.h"
 
 #define DEFAULT_FREQUENCY	4000
@@ -16,15 +17,6 @@
 #define FASTEST			UINT64_MAX
 #define BASIC_FIELDS (PMUCTL_SAMPLE_IDENTIFIER | PMUCTL_SAMPLE_IP | PMUCTL_SAMPLE_TID | \
 		      PMUCTL_SAMPLE_TIME | PMUCTL_SAMPLE_CPU | PMUCTL_SAMPLE_PERIOD)
-
-static uint64_t parse_count(int letter, const char *text)
-{
-	uint64_t count;
-
-	if (!text_to_count(text, INT64_MAX, &count))
-		fail("bad value '%s' for -%c; give a whole number above 0", text, letter);
-	return count;
-}
 
 static uint32_t parse_ring_size(const char *text)
 {
@@ -51,10 +43,11 @@ void sampling_add_option(struct sampling *sampling, struct session *session, int
 {
 	switch (letter) {
 	case 'c':
-		sampling->period = parse_count(letter, value);
+		sampling->period = option_count("-c", value, INT64_MAX);
 		break;
 	case 'F':
-		sampling->frequency = strcmp(value, "max") ? parse_count(letter, value) : FASTEST;
+		sampling->frequency = strcmp(value, "max") ? option_count("-F", value, INT64_MAX) :
+							     FASTEST;
 		break;
 	case 'm':
 		sampling->ring_pages = parse_ring_size(value);

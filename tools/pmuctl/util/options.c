@@ -7,6 +7,7 @@
 
 #include "util/message.h"
 #include "util/options.h"
+#include "util/text.h"
 
 static bool is_optional(const struct option *option, int letter)
 {
@@ -69,4 +70,13 @@ void expect_no_operands(int argc, char **argv)
 {
 	if (optind < argc)
 		fail("unexpected '%s'; see 'pmuctl %s --help'", argv[optind], argv[0]);
+}
+
+uint64_t option_count(const char *option, const char *text, uint64_t most)
+{
+	uint64_t count;
+
+	if (!text_to_count(text, most, &count))
+		fail("bad value '%s' for %s; give a whole number above 0", text, option);
+	return count;
 }

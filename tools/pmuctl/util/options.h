@@ -3,6 +3,7 @@
 #define PMUCTL_UTIL_OPTIONS_H
 
 #include <getopt.h>
+#include <stdint.h>
 
 #define HELP_OPTION { "help", no_argument, NULL, 'h' }
 
@@ -12,5 +13,7 @@
  */
 int next_option(int argc, char **argv, const struct option *options, const char *usage);
 void expect_no_operands(int argc, char **argv);
+/* The value of an option that takes a number from 1 to most. A mistake ends the program. */
+uint64_t option_count(const char *option, const char *text, uint64_t most);
 
 #endif
