@@ -4,7 +4,7 @@
  * it may be late, or meant for the counter's previous user. The count decides.
  */
 #include <linux/export.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "sample/take.h"
 #include "schedule/section.h"

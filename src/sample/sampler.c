@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <linux/ktime.h>
 #include <linux/ptrace.h>
 #include <linux/sched/clock.h>
-#include <linux/timekeeping.h>
 
 #include <asm/irq_regs.h>
 

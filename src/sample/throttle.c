@@ -2,8 +2,8 @@
 #include <kunit/visibility.h>
 #include <linux/export.h>
 #include <linux/irq_work.h>
+#include <linux/ktime.h>
 #include <linux/math64.h>
-#include <linux/timekeeping.h>
 
 #include "compat/compat.h"
 #include "sample/sampler.h"
