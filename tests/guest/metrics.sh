@@ -95,6 +95,7 @@ test_each_interval_has_its_metrics_and_is_plotted() {
 	expect "$(grep -c ',1.00,insn per cycle  ipc$' counts)" -ge 64
 	expect_text "\"intervals\":$(grep -c ',cycles,' counts)," page.html
 	plotted=$(sed -n 's/.*"name":"instructions"[^[]*\[\([^]]*\)\].*/\1/p' page.html)
-	expect "$plotted" = "$(grep ,instructions, counts | cut -d, -f2 | paste -sd,)"
+	# The last interval may come after the loop's end.
+	expect "$plotted" = "$(grep ,instructions, counts | cut -d, -f2 | sed 's/<not counted>/null/' | paste -sd,)"
 	expect_text '"name":"ipc"' page.html
 }

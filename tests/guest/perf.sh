@@ -93,8 +93,10 @@ test_perf_works_after_rmmod() {
 }
 
 test_loading_disturbs_no_count_of_perf() {
-	alone=$(count perf instructions:u -- loop 10000000)
-	perf stat -x, -o perf.csv -e instructions:u -- loop 10000000 &
+	# It must outlast the grace periods, which PREEMPT_RT does not expedite.
+	uname -v | grep -q PREEMPT_RT && turns=50000000 || turns=10000000
+	alone=$(count perf instructions:u -- loop "$turns")
+	perf stat -x, -o perf.csv -e instructions:u -- loop "$turns" &
 	await is_busy
 	reload
 	is_busy
