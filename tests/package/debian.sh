@@ -25,7 +25,7 @@ expect_it_measures() {
 	expect "$(column 1 cycles err)" -gt 0
 	expect_status 0 pmuctl record -o /tmp/samples -- sh -c 'seq 300000 >/dev/null'
 	expect_status 0 pmuctl report -i /tmp/samples -s comm
-	expect_text '% +seq' out
+	expect_text '% +[0-9]+ +seq$' out
 	expect_status 0 setpriv --reuid nobody --regid pmuctl --clear-groups pmuctl stat -e task-clock true
 	expect_error 125 'no permission' setpriv --reuid nobody --regid nogroup --clear-groups pmuctl info
 }
