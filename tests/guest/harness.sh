@@ -157,7 +157,7 @@ run_function() {
 		sed 's/^/# /' /tmp/test.log
 	fi
 	rm -rf "$directory"
-	chgrp 0 /dev/pmuctl
+	[ ! -e /dev/pmuctl ] || chgrp 0 /dev/pmuctl
 	stop_watchdog
 }
 
