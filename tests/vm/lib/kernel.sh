@@ -109,7 +109,7 @@ prepare_with_clang() {
 	"${make[@]}" olddefconfig modules_prepare
 }
 
-# Provides the tree of a kernel named clang, with Debian's options. It has no image.
+# Provides a kernel named clang, with no image. Debian's headers would give clang gcc's options.
 need_clang_headers() {
 	need_kernel 6.12
 	need_kernel_source
