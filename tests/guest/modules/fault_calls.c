@@ -76,3 +76,20 @@ TAKES(UNCOUNTED, prepare_kernel_cred, BY_NULL);
 TAKES(UNCOUNTED, single_open, BY_ERRNO);
 TAKES(UNCOUNTED, vm_insert_page, BY_ERRNO);
 TAKES(UNCOUNTED, vm_insert_pages, BY_ERRNO);
+
+/* Their names in older kernels, */
+TAKES(HEAP, __kmalloc, BY_NULL);
+TAKES(HEAP, __kmalloc_node, BY_NULL);
+TAKES(HEAP, kmalloc_trace, BY_NULL);
+TAKES(HEAP, kmalloc_node_trace, BY_NULL);
+TAKES(HEAP, kmalloc_large, BY_NULL);
+TAKES(HEAP, kvmalloc_node, BY_NULL);
+TAKES(HEAP, __vmalloc, BY_NULL);
+TAKES(PERCPU, __alloc_percpu, BY_NULL);
+TAKES(PAGES, __alloc_pages, BY_NULL);
+
+/* and in newer ones. */
+TAKES(PAGES, alloc_pages_node_noprof, BY_NULL);
+TAKES(WORKQUEUES, alloc_workqueue_noprof, BY_NULL);
+TAKES(INTERRUPTS, request_percpu_irq_affinity, BY_ERRNO);
+TAKES(UNCOUNTED, debugfs_create_file_full, BY_ERR_PTR);
