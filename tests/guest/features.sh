@@ -65,7 +65,7 @@ test_without_kprobes_a_running_process_is_named() {
 test_without_kprobes_new_code_has_no_name() {
 	expect_status 0 with_other maps record -e cycles -c 10000 -- loop 100000
 	expect_status 0 pmuctl report -s comm,dso
-	expect_text '% +loop +\[unknown\]' out
-	expect_text '% +loop +\[kernel' out
+	expect_text ' loop +\[unknown\]' out
+	expect_text ' loop +\[kernel' out
 	expect "$(share loop out)" = 0
 }

@@ -64,7 +64,8 @@ test_perf_that_comes_second_is_told_and_we_stay_exact() {
 	await is_measuring $!
 	expect_perf_to_be_told -e cycles,instructions:u
 	expect_perf_to_be_told -a -e cycles,instructions:D
-	expect_near "$(count perf task-clock -- loop 100000)" 6.4 1
+	# The loop's 6.4 ms, and the kernel's work for its exec and exit.
+	expect_near "$(count perf task-clock -- loop 100000)" 7.4 1
 	is_measuring $!
 	wait $!
 	expect "$(column 1 instructions:u ours.csv)" -eq "$alone"

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
 # Suspend to RAM. The emulator wakes the guest at once, with its PMUs as at power-on.
+# not on: 7.3, whose virtio ports do not come back from it in QEMU 7.2, even without pmuctl
 # guest: --icount --machine intel
 # guest: --icount --machine intel-v6
 # guest: --icount --machine amd
