@@ -49,7 +49,7 @@ test_we_refuse_while_perf_counts_a_sleeping_task() {
 
 # expect_perf_to_be_told OPTION...: a reservation refuses it, and a lease starves it.
 expect_perf_to_be_told() {
-	if [ "$METHOD" = reservation ]; then
+	if [ "$METHOD" = reservation ] || [ "${PERF_IS_SHUT_OUT-}" ]; then
 		! perf stat "$@" -- loop 100000 2>err || fail 'perf was not refused'
 		expect_text 'busy' err
 	else

@@ -2,6 +2,7 @@
 # shellcheck shell=sh
 # QEMU's Arm cannot suspend to RAM. A rehearsal of hibernation takes the kernel down
 # the same path, though the registers keep their power.
+# not on: 7.3, whose virtio ports do not come back from it in QEMU 7.2
 # guest: --cpus 4 --packages 2
 
 insmod "$HERE/pmuctl_example.ko"

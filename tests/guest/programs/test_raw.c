@@ -127,10 +127,12 @@ static void each_bit_of_config1(void **state)
 
 static void each_bit_of_counters(void **state)
 {
+	/* Version 6 has ten, if the kernel lets us have them; see machine.sh. */
+	uint64_t counters = getenv("HAS_ALL_COUNTERS") ? BITS(9, 0) : rules->counters;
 	struct pmuctl_event event = raw(rules->event, 0);
 
 	for (event.counters = 1; event.counters; event.counters <<= 1) {
-		if (event.counters & rules->counters)
+		if (event.counters & counters)
 			ALLOWED(NOBODY, event);
 		else
 			REFUSED(NOBODY, event, ENOENT, NO_EVENT);
