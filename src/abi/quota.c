@@ -13,6 +13,7 @@
 #include "abi/quota.h"
 #include "abi/refusal.h"
 #include "bounds.h"
+#include "compat/task.h"
 
 struct pmuctl_quota {
 	struct hlist_node hashed;
@@ -83,12 +84,6 @@ int pmuctl_bill_open(struct pmuctl_bill *bill, const struct pmuctl_opener *opene
 	return pmuctl_refuse_with(refusal, PMUCTL_REASON_MONITOR_LIMIT, opener->max_monitors);
 }
 
-/* perf and io_uring charge it too. */
-static atomic_long_t *locked_pages_of(const struct pmuctl_bill *bill)
-{
-	return &bill->opener->cred->user->locked_vm;
-}
-
 size_t pmuctl_bill_close(struct pmuctl_bill *bill)
 {
 	struct pmuctl_quota *quota = bill->quota, *unused = NULL;
@@ -108,7 +103,7 @@ size_t pmuctl_bill_close(struct pmuctl_bill *bill)
 	raw_spin_unlock(&quotas_lock);
 
 	kfree(unused);
-	atomic_long_sub(bill->ring_pages, locked_pages_of(bill));
+	pmuctl_user_add_pages(bill->opener->cred->user, -bill->ring_pages);
 	return bill->bytes + (bill->ring_pages << PAGE_SHIFT);
 }
 
@@ -158,11 +153,12 @@ int pmuctl_bill_charge_rings(struct pmuctl_bill *bill, size_t pages,
 	bool fits;
 
 	raw_spin_lock(&quotas_lock);
-	locked = max_t(size_t, atomic_long_read(locked_pages_of(bill)), bill->quota->ring_pages);
+	locked = max_t(size_t, pmuctl_user_pages(bill->opener->cred->user),
+		       bill->quota->ring_pages);
 	fits = locked + pages <= bill->opener->max_ring_pages &&
 	       all_ring_pages + pages <= machine_ring_limit();
 	if (fits) {
-		atomic_long_add(pages, locked_pages_of(bill));
+		pmuctl_user_add_pages(bill->opener->cred->user, pages);
 		bill->ring_pages += pages;
 		bill->quota->ring_pages += pages;
 		all_ring_pages += pages;

@@ -49,4 +49,13 @@ static inline struct user_namespace *pmuctl_guarding_ns(const struct task_struct
 #define PMUCTL_EXIT_PARAMETERS		struct task_struct *task
 #endif
 
+/* The pages that a user has pinned, also through others. A small kernel keeps no such sum. */
+#ifdef HAVE_USER_LOCKED_VM
+#define pmuctl_user_pages(user)			atomic_long_read(&(user)->locked_vm)
+#define pmuctl_user_add_pages(user, pages)	atomic_long_add(pages, &(user)->locked_vm)
+#else
+#define pmuctl_user_pages(user)			0
+#define pmuctl_user_add_pages(user, pages)	do {} while (0)
+#endif
+
 #endif

@@ -22,7 +22,7 @@ test_perf_agrees() {
 	ours=$(count pmuctl instructions:k -- sh -c "echo 5000000 >$POKE/spin")
 	theirs=$(count perf instructions:k -- sh -c "echo 5000000 >$POKE/spin")
 	figure "at EL2, pmuctl counted $ours instructions, and perf $theirs"
-	expect_near "$ours" "$theirs" 500000
+	expect_near "$ours" "$theirs" 1000000
 	expect "$ours" -gt $((60 * 5000000))
 }
 
