@@ -7,6 +7,8 @@ FAIR_SHARE=/sys/kernel/debug/sched/fair_server/cpu1/runtime
 REALTIME_SHARE=/proc/sys/kernel/sched_rt_runtime_us
 
 test_a_claim_does_not_wait_for_its_cpu() {
+	# Older kernels keep no share for the others but that.
+	[ -e $FAIR_SHARE ] || FAIR_SHARE=/dev/null
 	fair=$(cat $FAIR_SHARE) realtime=$(cat $REALTIME_SHARE)
 	echo -1 >$REALTIME_SHARE
 	echo 0 >$FAIR_SHARE
