@@ -32,7 +32,8 @@ static inline bool vma_is_initial_stack(const struct vm_area_struct *vma)
 #define file_user_path(file)	(&(file)->f_path)
 #endif
 #ifndef HAVE_FILE_USER_INODE
-#define file_user_inode(file)	d_inode(file_user_path(file)->dentry)
+/* Under an overlay this is the layer's own, but so is the one that /proc shows there. */
+#define file_user_inode(file)	file_inode(file)
 #endif
 
 #ifdef HAVE_MODULE_MEMORY

@@ -13,8 +13,13 @@ rows() {
 	grep -F ",$1," counts | cut -d, -f1 | xargs
 }
 
+# Kernels differ in whether each package numbers its dies anew.
+last_core() {
+	echo "S1-D$(cat /sys/devices/system/cpu/cpu3/topology/die_id)-C1"
+}
+
 test_work_shows_in_its_own_row_alone() {
-	for case in '-A CPU3 CPU2 2' '--per-core S1-D1-C1 S0-D0-C1 3' '--per-socket S1 S0 3'; do
+	for case in '-A CPU3 CPU2 2' "--per-core $(last_core) S0-D0-C1 3" '--per-socket S1 S0 3'; do
 		# shellcheck disable=SC2086 # four words
 		set -- $case
 		taskset -c 0 pmuctl stat -x, -o counts -e faults -a "$1" -- \
@@ -53,7 +58,7 @@ test_cpus_that_are_offline_or_not_chosen_have_no_row() {
 	pmuctl stat -x, -o counts -a --per-socket -e cs -- true
 	pmuctl stat -x, -o late -a --per-core -e cs -- sh -c "$(set_online 1 3) taskset -c 3 sleep 0.1"
 	expect "$(rows cs) $(cell S1 2)" = 'S0 S1 1'
-	expect_text '^S1-D1-C1,1,[0-9]+,' late
+	expect_text "^$(last_core),1,[0-9]+," late
 }
 
 test_intervals_without_a_package_are_incomplete() {
