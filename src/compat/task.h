@@ -54,8 +54,8 @@ static inline struct user_namespace *pmuctl_guarding_ns(const struct task_struct
 #define pmuctl_user_pages(user)			atomic_long_read(&(user)->locked_vm)
 #define pmuctl_user_add_pages(user, pages)	atomic_long_add(pages, &(user)->locked_vm)
 #else
-#define pmuctl_user_pages(user)			0
-#define pmuctl_user_add_pages(user, pages)	do {} while (0)
+#define pmuctl_user_pages(user)			((void)(user), 0)
+#define pmuctl_user_add_pages(user, pages)	((void)(user), (void)(pages))
 #endif
 
 #endif
