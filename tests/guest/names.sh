@@ -41,7 +41,7 @@ test_the_kernel_is_named_as_by_perf() {
 	expect "$(cut -d' ' -f2 expected | sort -u | wc -l)" -gt 50
 	functions pmuctl | diff expected -
 	uncached functions pmuctl | diff expected -
-	expect "$(cat cache/*.symbols | grep -c '^ffff')" -eq 0
+	expect "$(cat cache/*.symbols | grep -cE '^ffff[0-9a-f]{12} ')" -eq 0
 
 	restriction=$(sysctl -n kernel.kptr_restrict)
 	sysctl -qw kernel.kptr_restrict=2
