@@ -4,7 +4,7 @@
 #include "lib/poll.pml"
 
 // in src/sample/record.c pmuctl_record_sideband
-//	end_record(site, size);
+//	pmuctl_record_end(site, size);
 //	pmuctl_ring_urge(site->ring))
 //	pmuctl_monitor_wake(site->monitor);
 // in src/sample/ring.h pmuctl_ring_urge

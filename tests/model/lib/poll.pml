@@ -37,9 +37,9 @@ inline wake_watcher(watched)
 // in src/sample/ring.h pmuctl_ring_should_wake
 //	return unlikely(pmuctl_ring_used(ring) >= ring->watermark) &&
 //	pmuctl_ring_take_watcher(ring);
-// in src/sample/record.c end_record
-//	pmuctl_ring_commit(site->ring, size);
-//	wake_reader(site);
+// in src/sample/emit.h pmuctl_record_end
+//	pmuctl_ring_commit(ring, size);
+//	pmuctl_record_wake(site, ring);
 inline end_record(scratch)
 {
 	commit();

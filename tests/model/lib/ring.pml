@@ -33,12 +33,12 @@ inline commit()
 //	if (unlikely(size > ring->size || pmuctl_ring_used(ring) > ring->size - size))
 //	return NULL;
 // in src/sample/record.c pmuctl_record_sideband
-//	void *at = begin_record(site, &site->sideband, note->task, size);
+//	void *at = pmuctl_record_begin(site, &site->sideband, note->task, size);
 //	put_note(at, size, site, note, 0);
-//	end_record(site, size);
-// in src/sample/record.c pmuctl_record_sample
+//	pmuctl_record_end(site, size);
+// in src/sample/emit.h pmuctl_record_sample
 //	first->header = (struct perf_event_header){ PERF_RECORD_SAMPLE, mode, size };
-//	end_record(site, size);
+//	pmuctl_record_end(site, size);
 inline produce(used)
 {
 	producer_used(used);
