@@ -18,7 +18,7 @@
 #define FEW		30
 #define MANY		4000
 /* The dynamic linker saves every register there when it binds a function. */
-#define STACK_SIZE	(16 * 1024)
+#define STACK_SIZE	16384
 #define THREAD_FLAGS	(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD)
 
 struct tick {
