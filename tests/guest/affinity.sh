@@ -57,7 +57,7 @@ test_the_command_and_pmuctl_keep_the_mask() {
 		taskset -c 1 work faults 3000") || true
 	echo 1 >/sys/devices/system/cpu/cpu1/online
 	# Linux 6.1 drops the offline CPUs from a mask that is set.
-	uname -r | grep -q '^6\.1\.' && own=0 || own=0-1
+	kernel_is 6.1 && own=0 || own=0-1
 	expect "$masks" = "0-1 $own"
 	expect "$(column 1 faults counts)" -ge 3000
 }

@@ -22,7 +22,9 @@ test_perf_agrees() {
 	ours=$(count pmuctl instructions:k -- sh -c "echo 5000000 >$POKE/spin")
 	theirs=$(count perf instructions:k -- sh -c "echo 5000000 >$POKE/spin")
 	figure "at EL2, pmuctl counted $ours instructions, and perf $theirs"
-	expect_near "$ours" "$theirs" 1000000
+	# On 7.3 they are 0.23% apart, for no known reason.
+	kernel_is 7.3 && tolerance=1000000 || tolerance=500000
+	expect_near "$ours" "$theirs" "$tolerance"
 	expect "$ours" -gt $((60 * 5000000))
 }
 

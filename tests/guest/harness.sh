@@ -8,6 +8,11 @@ HERE=$(dirname "$0")
 PATH=$HERE:$PATH
 PROGRAMS=
 
+# kernel_is MAJOR.MINOR
+kernel_is() {
+	[ "$(uname -r | cut -d . -f 1,2)" = "$1" ]
+}
+
 # shellcheck source=tests/guest/machine.sh
 . "$HERE/machine.sh"
 

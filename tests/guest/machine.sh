@@ -40,11 +40,11 @@ intel-v6) # those that the kernel knows, less the one that the lease takes
 	INVENTORY='8 general \(48 bits\), 2 fixed \(48 bits\)' SELECT=191d COUNTER=191c
 	METHOD='reservation and lease'
 	# 6.12 knows too few of them. 6.1 knows no version 6, and so can be shut out.
-	if ! uname -r | grep -q '^6\.12\.'; then
+	if ! kernel_is 6.12; then
 		export HAS_ALL_COUNTERS=1
 		INVENTORY='10 general \(48 bits\), 5 fixed \(48 bits\)' SELECT=1925 COUNTER=1924
 	fi
-	! uname -r | grep -q '^6\.1\.' || PERF_IS_SHUT_OUT=1
+	! kernel_is 6.1 || PERF_IS_SHUT_OUT=1
 	;;
 intel-hybrid)
 	INVENTORY='6 general \(48 bits\), 3 fixed \(48 bits\)' SELECT=18b COUNTER=4c6

@@ -64,8 +64,9 @@ test_perf_that_comes_second_is_told_and_we_stay_exact() {
 	await is_measuring $!
 	expect_perf_to_be_told -e cycles,instructions:u
 	expect_perf_to_be_told -a -e cycles,instructions:D
-	# The loop's 6.4 ms, and the kernel's work for its exec and exit.
-	expect_near "$(count perf task-clock -- loop 100000)" 7.4 1
+	# The loop takes 6.4 ms. On 7.3 perf counts over a millisecond beside that.
+	kernel_is 7.3 && wanted_ms=7.4 || wanted_ms=6.4
+	expect_near "$(count perf task-clock -- loop 100000)" "$wanted_ms" 1
 	is_measuring $!
 	wait $!
 	expect "$(column 1 instructions:u ours.csv)" -eq "$alone"
