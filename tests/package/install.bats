@@ -124,7 +124,7 @@ refused() {
 
 @test "a kernel that will not do is refused with the next step" {
 	refused 'no kernel headers'
-	for release in 4.19.0 5.15.0-1-generic 6.0.12; do
+	for release in 4.19.0 5.15.0-1-generic 6.0.12 6.2.0-39-generic 6.4.16; do
 		headers $release X86_64 MODULES PERF_EVENTS TRACEPOINTS
 		refused 'too old'
 	done
@@ -132,12 +132,21 @@ refused() {
 	refused 'neither arm64 nor x86-64'
 	headers 6.12.1 ARM64 MODULES PERF_EVENTS
 	refused CONFIG_TRACEPOINTS
-	for release in 6.1.0-59-arm64 6.10.2 7.3.8 10.0.0; do
+	for release in 6.1.0-59-arm64 6.5.0 6.10.2 6.20.1 7.3.8 10.0.0; do
 		headers $release ARM64 MODULES PERF_EVENTS TRACEPOINTS
 		"$TREE/packaging/pmuctl-load" --check headers
 		# shellcheck disable=SC2016 # for the inner shell
 		bash -c '. "$0" && [[ $1 =~ $BUILD_EXCLUSIVE_KERNEL ]]' "$TREE/dkms.conf" $release
 	done
+}
+
+@test "an early 6.1 is told from its updates by its headers" {
+	headers 6.1.0-9-arm64 ARM64 MODULES PERF_EVENTS TRACEPOINTS
+	mkdir -p headers/source/include/linux
+	touch headers/source/include/linux/kernel.h
+	refused 'too old'
+	touch headers/source/include/linux/cleanup.h
+	"$TREE/packaging/pmuctl-load" --check headers
 }
 
 @test "a missing library is named before the build" {
