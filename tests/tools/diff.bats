@@ -74,6 +74,13 @@ later_run() {
 	[ "$(query '[.events[0].rows[].before.samples]' diff --children -s dso a a)" = '[4]' ]
 }
 
+@test "a stack through unknown code in both modes counts once" {
+	forged a <<<$'event cycles 0\n4 x sample 0xffffffff81000000 0x30000004'
+	for key in dso sym; do
+		[ "$(query '[.events[0].rows[].before.samples]' diff --children -s $key a a)" = '[4]' ]
+	done
+}
+
 @test "diff compares only events that are in one unit" {
 	known_tree a
 	forged b <<<$'event instructions 1\nsample 1'

@@ -24,7 +24,8 @@ static void make_key(struct row *key, const struct table *table, const struct ta
 	}
 	if (table->by_object || (by_place && !(table->by_name && frame->function))) {
 		key->frame.object = frame->object;
-		key->frame.in_kernel = frame->in_kernel;
+		/* Both modes have an [unknown], and a stack through the two must count once. */
+		key->frame.in_kernel = frame->in_kernel && !table->by_name;
 	}
 }
 
