@@ -81,6 +81,17 @@ later_run() {
 	done
 }
 
+@test "diff pairs events of one name first, as those of cgroups must be" {
+	local periods='[.events[] | [.event, .before.period, .after.period]]'
+
+	forged a <<<$'event cycles@db 0\nevent cycles@web 0\n2 x sample 1\nid 2\n30 x sample 1'
+	forged b <<<$'event cycles@web 0\nevent cycles@db 0\n31 x sample 1\nid 2\n3 x sample 1'
+	[ "$(query "$periods" diff a b)" = '[["cycles@db",2,3],["cycles@web",30,31]]' ]
+	forged b <<<$'event cycles@web 0\n31 x sample 1'
+	[ "$(query "$periods" diff a b)" = '[["cycles@web",30,31]]' ]
+	grep -q 'only a has cycles@db' err
+}
+
 @test "diff compares only events that are in one unit" {
 	known_tree a
 	forged b <<<$'event instructions 1\nsample 1'

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/caveats.h"
 #include "commands.h"
@@ -75,17 +76,34 @@ static void parse_options(int argc, char **argv, struct diff *diff)
 }
 
 /* The first of the later recording's that is in the same unit, and still free; or -1. */
-static ssize_t find_partner(const struct diff *diff, size_t index, const bool *taken)
+static ssize_t find_partner(const struct diff *diff, size_t index, const bool *taken, bool by_name)
 {
-	const struct recorded_events *before = &diff->recordings[BEFORE].events;
+	const struct recorded_event *event = &diff->recordings[BEFORE].events.events[index];
 	const struct recorded_events *after = &diff->recordings[AFTER].events;
 
 	for (size_t i = 0; i < after->nr; i++) {
-		if (!taken[i] &&
-		    comparison_is_fair(&before->events[index].attr, &after->events[i].attr))
+		if (!taken[i] && comparison_is_fair(&event->attr, &after->events[i].attr) &&
+		    (!by_name || !strcmp(event->name, after->events[i].name)))
 			return (ssize_t)i;
 	}
 	return -1;
+}
+
+/* Namesakes come first, since only its name tells an event's cgroup. The result is to free. */
+static ssize_t *pair_events(const struct diff *diff, bool *taken)
+{
+	size_t nr = diff->recordings[BEFORE].events.nr;
+	ssize_t *partners = allocate(nr, sizeof(*partners));
+
+	for (int by_name = 1; by_name >= 0; by_name--) {
+		for (size_t i = 0; i < nr; i++) {
+			if (by_name || partners[i] < 0)
+				partners[i] = find_partner(diff, i, taken, by_name);
+			if (partners[i] >= 0)
+				taken[partners[i]] = true;
+		}
+	}
+	return partners;
 }
 
 static void note_alone(struct diff *diff, enum side side, const struct event_profile *event)
@@ -116,17 +134,17 @@ static void compare_all(struct diff *diff, json_t *events)
 {
 	const struct profile *before = &diff->profiles[BEFORE], *after = &diff->profiles[AFTER];
 	bool *taken = allocate(after->nr_events, sizeof(*taken));
+	ssize_t *partners = pair_events(diff, taken);
 	size_t nr_pairs = 0, nr_shown = 0;
 
 	for (size_t i = 0; i < before->nr_events; i++) {
 		const struct event_profile *event = &before->events[i];
-		ssize_t partner = find_partner(diff, i, taken);
+		ssize_t partner = partners[i];
 
 		if (partner < 0) {
 			note_alone(diff, BEFORE, event);
 			continue;
 		}
-		taken[partner] = true;
 		nr_pairs += !event_is_dummy(&before->recorded->events[i].attr);
 		if (event->nr_total || after->events[partner].nr_total)
 			compare(diff, event, &after->events[partner], events, !nr_shown++);
@@ -135,6 +153,7 @@ static void compare_all(struct diff *diff, json_t *events)
 		if (!taken[i])
 			note_alone(diff, AFTER, &after->events[i]);
 	}
+	free(partners);
 	free(taken);
 	if (!nr_pairs)
 		fail("%s has %s and %s has %s, which cannot be compared; record the same event in both",
