@@ -5,6 +5,7 @@
 #include "profile/existing.h"
 #include "profile/proc.h"
 #include "util/memory.h"
+#include "util/proc.h"
 
 static bool is_read_only_file(const struct map2_body *body)
 {

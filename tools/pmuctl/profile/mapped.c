@@ -12,6 +12,7 @@
 #include "profile/mapped.h"
 #include "profile/proc.h"
 #include "util/clock.h"
+#include "util/proc.h"
 
 static void describe_own_mapping(struct map2_body *found, const void *start)
 {

@@ -31,6 +31,5 @@ bool proc_next_symbol(FILE *kallsyms, struct kernel_symbol *symbol)
 	if (!fgets(line, sizeof(line), kallsyms))
 		return false;
 	symbol->address = strtoull(line, &rest, 16);
-	symbol->module[0] = '\0';
-	return sscanf(rest, " %c %511s %63s", &symbol->type, symbol->name, symbol->module) >= 2;
+	return sscanf(rest, " %*c %511s", symbol->name) == 1;
 }

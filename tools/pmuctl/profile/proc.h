@@ -3,14 +3,14 @@
 #ifndef PMUCTL_PROFILE_PROC_H
 #define PMUCTL_PROFILE_PROC_H
 
+#include <stdbool.h>
+#include <stdio.h>
+
 #include "profile/format.h"
-#include "util/proc.h"
 
 struct kernel_symbol {
 	uint64_t address;	/* 0 if it is hidden from us */
-	char type;
 	char name[512];
-	char module[PROC_NAME_SIZE];	/* "[name]", or empty */
 };
 
 /* Takes a line of /proc/PID/maps apart, and returns its name. */
