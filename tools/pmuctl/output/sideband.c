@@ -41,12 +41,10 @@ static void print_task(struct sample_printer *printer, const struct record *reco
 /* The file's build id, or else its device and inode; and the access. */
 static void print_map2(FILE *file, const struct record *record, const struct map2_body *body)
 {
-	const uint8_t *id = (const uint8_t *)body + offsetof(struct map2_body, major);
-
 	if (record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
 		fputs(" <", file);
-		for (size_t i = 0; i < id[0] && i < BUILD_ID_SIZE; i++)
-			fprintf(file, "%02x", id[sizeof(uint32_t) + i]);
+		for (size_t i = 0; i < body->build.size && i < BUILD_ID_SIZE; i++)
+			fprintf(file, "%02x", body->build.bytes[i]);
 		fputc('>', file);
 	} else {
 		fprintf(file, " %02x:%02x %" PRIu64 " %" PRIu64, body->major, body->minor,
