@@ -17,7 +17,7 @@ struct isa {
 	uint8_t nr_registers;
 	uint8_t stack_pointer;
 	uint8_t return_address;		/* where CFI usually has it */
-	bool has_link_register;		/* without one, that column is the tables counter */
+	bool has_link_register;		/* without one, that column is the program counter */
 	uint8_t plt_header_size;
 	uint8_t perf_pc;
 	uint8_t perf_numbers[NR_REGISTERS];
