@@ -185,6 +185,25 @@ static void the_events_of_a_metric_are_one_group(void **state)
 	expect_groups(trial, "r1 r2 r3");
 }
 
+static void the_hypervisor_and_the_host_are_different_inputs(void **state)
+{
+	static const struct count counts[] = {
+		{ "cycles:h", 10 }, { "cycles:H", 40 }, { "branches", 5 }, {}
+	};
+	struct trial *trial = *state;
+
+	must_choose(trial, "a", "[a]\nformula = cycles:h / CYCLES:h + cycles:h / cycles:H");
+	fill_row(trial, counts);
+	assert_true(result(trial, 0).value == 1.25);
+
+	must_choose(trial, "a,b",
+		    "[a]\nformula = cycles:h / branches\n[b]\nformula = cycles:H / BRANCHES");
+	expect_groups(trial, "cycles:h+branches+cycles:H");
+	fill_row(trial, counts);
+	assert_true(result(trial, 0).value == 2);
+	assert_true(result(trial, 1).value == 8);
+}
+
 static void a_metric_has_the_worst_state_of_its_inputs(void **state)
 {
 	static const enum pmuctl_state best_first[] = {
@@ -286,6 +305,7 @@ int main(void)
 		TRIAL(a_file_reads_the_same_however_it_was_saved),
 		TRIAL(mistakes_in_metrics_are_named_and_placed),
 		TRIAL(the_events_of_a_metric_are_one_group),
+		TRIAL(the_hypervisor_and_the_host_are_different_inputs),
 		TRIAL(a_metric_has_the_worst_state_of_its_inputs),
 		TRIAL(inputs_are_scaled_and_in_their_units),
 		TRIAL(a_users_metric_replaces_ours),

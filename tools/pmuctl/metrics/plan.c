@@ -36,6 +36,16 @@ static char *try_group(const struct plan *plan, const struct words *events, uint
 	return problem;
 }
 
+/* Returns its index, or events->nr. */
+static size_t find_member(const struct words *events, const char *event)
+{
+	size_t index = 0;
+
+	while (index < events->nr && !recipe_same_event(events->words[index], event))
+		index++;
+	return index;
+}
+
 /* Only groups with an event in common are joined: that saves a counter, and often all turns. */
 static bool join(const struct plan *plan, struct event_group *group,
 		 const struct event_group *wanted)
@@ -49,7 +59,7 @@ static bool join(const struct plan *plan, struct event_group *group,
 	if (group->pmu != wanted->pmu || group->is_software != wanted->is_software)
 		return false;
 	for (size_t i = 0; i < wanted->events.nr; i++) {
-		if (!words_have_any_case(events, wanted->events.words[i]))
+		if (find_member(events, wanted->events.words[i]) == events->nr)
 			words_add(events, wanted->events.words[i]);
 	}
 	joins = events->nr < nr_before + wanted->events.nr;
@@ -110,8 +120,7 @@ static void seat(struct plan *plan, struct planned *planned, uint64_t inputs)
 		if (!(inputs >> i & 1))
 			continue;
 		planned->seats[i] = (struct seat){
-			index,
-			words_find_any_case(&plan->groups[index].events, recipe->inputs[i].event)
+			index, find_member(&plan->groups[index].events, recipe->inputs[i].event)
 		};
 	}
 }

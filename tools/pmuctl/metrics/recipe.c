@@ -55,6 +55,22 @@ static char *confine(const char *event, const struct core_kind *kind)
 	return confined;
 }
 
+static const char *modifiers_of(const char *event)
+{
+	return strrchr(event, '/') ?: strchrnul(event, ':');
+}
+
+bool recipe_same_event(const char *a, const char *b)
+{
+	if (strcasecmp(a, b) != 0)
+		return false;
+	for (size_t i = modifiers_of(a) - a; a[i]; i++) {
+		if ((a[i] == 'h') != (b[i] == 'h'))
+			return false;
+	}
+	return true;
+}
+
 static char *examine(const struct expansion *expansion, struct input *input)
 {
 	const struct metric_host *host = expansion->host;
@@ -87,7 +103,7 @@ static char *bind_event(struct expansion *expansion, const char *name)
 	size_t index = 0;
 
 	while (index < recipe->nr_inputs &&
-	       strcasecmp(recipe->inputs[index].event, input.event) != 0)
+	       !recipe_same_event(recipe->inputs[index].event, input.event))
 		index++;
 	if (index == RECIPE_MAX_INPUTS)
 		problem = give_up(expansion, format_string("it has more than %d events; use fewer",

@@ -31,4 +31,7 @@ struct recipe {
 char *recipe_make(struct recipe *recipe, const struct catalog *catalog);
 void recipe_free(struct recipe *recipe);
 
+/* Letter case does not matter, but for the modifiers: h is the hypervisor, and H the host. */
+bool recipe_same_event(const char *a, const char *b);
+
 #endif

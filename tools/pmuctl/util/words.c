@@ -42,13 +42,13 @@ bool words_have(const struct words *list, const char *word)
 	return false;
 }
 
-size_t words_find_any_case(const struct words *list, const char *word)
+bool words_have_any_case(const struct words *list, const char *word)
 {
-	size_t index = 0;
-
-	while (index < list->nr && strcasecmp(list->words[index], word) != 0)
-		index++;
-	return index;
+	for (size_t i = 0; i < list->nr; i++) {
+		if (!strcasecmp(list->words[i], word))
+			return true;
+	}
+	return false;
 }
 
 void words_free(struct words *list)

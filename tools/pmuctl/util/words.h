@@ -18,13 +18,7 @@ PRINTF_LIKE(2) void words_addf(struct words *list, const char *format, ...);
 /* Adds what stands between the commas, even where that is nothing. */
 void words_split(struct words *list, const char *text);
 bool words_have(const struct words *list, const char *word);
-/* Returns its index, or list->nr. */
-size_t words_find_any_case(const struct words *list, const char *word);
+bool words_have_any_case(const struct words *list, const char *word);
 void words_free(struct words *list);
-
-static inline bool words_have_any_case(const struct words *list, const char *word)
-{
-	return words_find_any_case(list, word) < list->nr;
-}
 
 #endif
