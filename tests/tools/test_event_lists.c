@@ -128,6 +128,17 @@ static void the_case_of_an_encodings_keys_does_not_matter(void **state)
 	EXPECT("a", 0x010e, .counters = 0x2);
 }
 
+static void a_null_in_a_list_is_no_zero(void **state)
+{
+	save("null.json",
+	     "[{'EventName': 'a', 'EventCode': 14, 'code': null, 'Counter': null}, {'name': 'b', 'code': null}]");
+	assert_int_equal(load(INTEL, "null.json"), 0);
+	assert_int_equal(catalog.db.nr, 1);
+	EXPECT("a", 0x0e, .counters = ANY);
+	save("null.json", "[{'EventName': 'a', 'EventCode': null}]");
+	expect_failure(load(INTEL, "null.json"), "a has no EventCode");
+}
+
 static void a_list_gives_back_any_values_put_in_it(void **state)
 {
 	static const char *const spellings[] = { "%u", "'%u'", "'0x%x'", "'0X%02X'", "' %u, 7'" };
@@ -240,6 +251,7 @@ int main(void)
 		cmocka_unit_test(an_intel_list_gives_codes_and_counters),
 		cmocka_unit_test(a_list_reads_the_same_however_it_was_saved),
 		cmocka_unit_test(the_case_of_an_encodings_keys_does_not_matter),
+		cmocka_unit_test(a_null_in_a_list_is_no_zero),
 		cmocka_unit_test(a_list_gives_back_any_values_put_in_it),
 		cmocka_unit_test(arm_lists_come_in_three_forms),
 		cmocka_unit_test(on_a_hybrid_a_list_says_which_core_has_what),

@@ -75,14 +75,16 @@ static const char *text_of(const json_t *object, const char *key)
 	return text && *text ? text : NULL;
 }
 
-/* In any letter case, or a list with "Umask" would count another event. */
+/* In any letter case, or a list with "Umask" would count another event. A null is absent. */
 static const json_t *value_of(const json_t *object, const char *key)
 {
 	json_t *members = (json_t *)object;
 
 	for (void *at = json.object_iter(members); at; at = json.object_iter_next(members, at)) {
-		if (pmuctl_same_name(json.object_iter_key(at), key))
-			return json.object_iter_value(at);
+		const json_t *value = json.object_iter_value(at);
+
+		if (pmuctl_same_name(json.object_iter_key(at), key) && !json_is_null(value))
+			return value;
 	}
 	return NULL;
 }
@@ -110,7 +112,7 @@ static int read_number(const struct reader *reader, const char *key, uint64_t *n
 	const char *text = json.string_value(value);
 
 	*number = 0;
-	if (!value || json_is_null(value))
+	if (!value)
 		return 0;
 	if (json_is_boolean(value)) {
 		*number = json_is_true(value);
