@@ -56,3 +56,12 @@ load refusing
 	jq -er .notice <<<"${lines[0]}" | grep -q '^-p and -t override'
 	[[ ${lines[1]} == "pmuctl: "*"out of range"* ]]
 }
+
+@test "a count that is too large is told its limit" {
+	refuses "bad value '1000001' for -r" stat -r 1000001 true
+	[[ $output == *"from 1 to 1000000" ]]
+	refuses "bad value '2147483648' for -E" top -E 2147483648
+	[[ $output == *"from 1 to 2147483647" ]]
+	refuses "bad value '0' for -E" top -E 0
+	[[ $output == *"above 0" ]]
+}

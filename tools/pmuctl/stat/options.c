@@ -102,19 +102,9 @@ static const struct option known[] = {
 	SESSION_OPTIONS, HELP_OPTION, {}
 };
 
-static uint64_t parse_count(const char *text, const char *option, unsigned long long most)
-{
-	uint64_t count;
-
-	if (!text_to_count(text, most, &count))
-		fail("bad value '%s' for %s; give a whole number from 1 to %llu", text, option,
-		     most);
-	return count;
-}
-
 static int parse_log_fd(const char *text)
 {
-	int fd = (int)parse_count(text, "--log-fd", INT_MAX), flags = fcntl(fd, F_GETFL);
+	int fd = (int)option_count("--log-fd", text, INT_MAX), flags = fcntl(fd, F_GETFL);
 
 	if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY)
 		fail("descriptor %d is not open for writing; open it for --log-fd, as with %d>FILE",
@@ -183,7 +173,7 @@ static bool add_interval_option(struct stat_options *options, int letter)
 		options->interval = duration_parse(optarg, "-I");
 		return true;
 	case OPTION_INTERVAL_COUNT:
-		options->nr_intervals = parse_count(optarg, "--interval-count", UINT32_MAX);
+		options->nr_intervals = option_count("--interval-count", optarg, UINT32_MAX);
 		return true;
 	case OPTION_SUMMARY:
 		options->summary = true;
@@ -218,7 +208,7 @@ static bool add_run_option(struct stat_options *options, struct session *session
 		session->by_affinity = true;
 		return true;
 	case 'r':
-		options->nr_repeats = parse_count(optarg, "-r", MOST_REPEATS);
+		options->nr_repeats = option_count("-r", optarg, MOST_REPEATS);
 		return true;
 	case OPTION_EXACT:
 		options->exact = true;

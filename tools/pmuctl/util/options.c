@@ -76,7 +76,10 @@ uint64_t option_count(const char *option, const char *text, uint64_t most)
 {
 	uint64_t count;
 
-	if (!text_to_count(text, most, &count))
-		fail("bad value '%s' for %s; give a whole number above 0", text, option);
-	return count;
+	if (text_to_count(text, most, &count))
+		return count;
+	if (strpbrk(text, "123456789") && !text[strspn(text, "0123456789")])
+		fail("bad value '%s' for %s; give a whole number from 1 to %llu", text, option,
+		     (unsigned long long)most);
+	fail("bad value '%s' for %s; give a whole number above 0", text, option);
 }
