@@ -4,44 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "printable.h"
 #include "util/memory.h"
 #include "util/text.h"
-
-static bool is_harmless(uint32_t code)
-{
-	bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-	bool surrogate = code >= 0xd800 && code < 0xe000;
-	/* Line separators, and the marks that reorder what follows them. */
-	bool layout = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-
-	return !control && !surrogate && !layout && code <= 0x10ffff;
-}
-
-/* The length of the first character if it may be printed, and else 0. */
-static size_t printable_length(const unsigned char *bytes)
-{
-	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
-	size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-	uint32_t code = bytes[0] & (0xff >> (length + 1));
-
-	if (bytes[0] < 0x80)
-		return is_harmless(bytes[0]);
-	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-		return 0;
-	for (size_t i = 1; i < length; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (bytes[i] & 0x3f);
-	}
-	return code >= least[length] && is_harmless(code) ? length : 0;
-}
 
 size_t text_print(FILE *file, const char *text, const char *special)
 {
 	size_t width = 0;
 
 	while (*text) {
-		size_t length = printable_length((const unsigned char *)text);
+		size_t length = printable_length(text);
 
 		if (length && !strchr(special, *text)) {
 			if (file)
