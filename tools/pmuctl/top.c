@@ -11,13 +11,13 @@
 #include "live/notices.h"
 #include "live/plain.h"
 #include "output/screen.h"
+#include "util/clock.h"
 #include "util/memory.h"
 #include "util/text.h"
 
-#define MS			1000000ULL
-#define DEFAULT_DELAY		(2000 * MS)
-#define FIRST_DELAY		(500 * MS)	/* so that a screen is not empty for long */
-#define LONGEST_WAIT		(250 * MS)
+#define DEFAULT_DELAY		(2000 * NS_PER_MS)
+#define FIRST_DELAY		(500 * NS_PER_MS)	/* so that a screen is not empty for long */
+#define LONGEST_WAIT		(250 * NS_PER_MS)
 #define DEFAULT_TOP_SORT	"dso,sym"
 #define DEFAULT_PLAIN_ROWS	20
 
@@ -157,7 +157,8 @@ static uint64_t time_left(const struct top *top)
 static bool wait_and_drain(struct top *top, int fd)
 {
 	uint64_t timeout = MIN(time_left(top), LONGEST_WAIT);
-	bool goes_on = session_wait_for(&top->feed.capture.session, (int)howmany(timeout, MS), fd);
+	int timeout_ms = (int)howmany(timeout, NS_PER_MS);
+	bool goes_on = session_wait_for(&top->feed.capture.session, timeout_ms, fd);
 
 	feed_drain(&top->feed);
 	return goes_on;

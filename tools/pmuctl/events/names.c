@@ -6,11 +6,6 @@
 #include "events/generic.h"
 #include "events/names.h"
 
-bool event_name_find(const char *name, struct pmuctl_event *found)
-{
-	return pmuctl_generic_find(name, found);
-}
-
 void event_name_of(uint32_t type, uint64_t config, struct event_name *event)
 {
 	struct pmuctl_generic generic;

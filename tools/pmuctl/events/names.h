@@ -12,9 +12,7 @@ struct event_name {
 	char name[PMUCTL_NAME_SIZE];
 };
 
-/* Sets the type and config: by name or alias in any letter case, or as rNNNN. */
-bool event_name_find(const char *name, struct pmuctl_event *found);
-/* The reverse, with rNNNN for what has no name. */
+/* With rNNNN for what has no name. */
 void event_name_of(uint32_t type, uint64_t config, struct event_name *event);
 bool event_is_clock(uint32_t type, uint64_t config);
 

@@ -12,11 +12,8 @@
 static void describe(struct feed *feed)
 {
 	const struct session *session = &feed->capture.session;
-	size_t size;
-	FILE *file = check_memory(open_memstream(&feed->target, &size));
 
-	target_print(file, &session->target);
-	check_memory(fclose(file) ? NULL : feed->target);
+	feed->target = target_describe(&session->target);
 	for (size_t i = 0; i < session->events.nr; i++) {
 		char *name = event_list_describe(&session->events, i);
 

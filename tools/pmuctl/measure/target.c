@@ -116,3 +116,13 @@ void target_print(FILE *file, const struct target *target)
 	}
 	fputc('\'', file);
 }
+
+char *target_describe(const struct target *target)
+{
+	char *text;
+	size_t size;
+	FILE *file = check_memory(open_memstream(&text, &size));
+
+	target_print(file, target);
+	return check_memory(fclose(file) ? NULL : text);
+}

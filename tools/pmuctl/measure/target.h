@@ -50,5 +50,7 @@ bool target_is_command(const struct target *target);
 bool target_tasks_are_gone(const struct target *target);
 /* For a heading. */
 void target_print(FILE *file, const struct target *target);
+/* The same as a string, to free. */
+char *target_describe(const struct target *target);
 
 #endif

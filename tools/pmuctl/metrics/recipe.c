@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events/names.h"
+#include "events/generic.h"
 #include "metrics/recipe.h"
 #include "util/memory.h"
 
@@ -47,7 +47,7 @@ static char *confine(const char *event, const struct core_kind *kind)
 	char *confined;
 
 	if (!kind || strchr(event, '/') ||
-	    (event_name_find(name, &found) && found.type == PMUCTL_TYPE_SOFTWARE))
+	    (pmuctl_generic_find(name, &found) && found.type == PMUCTL_TYPE_SOFTWARE))
 		confined = copy_string(event);
 	else
 		confined = format_string("%s/%s/%s", kind->name, name, has_modifiers ? colon + 1 : "");

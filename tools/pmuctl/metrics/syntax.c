@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events/names.h"
+#include "events/generic.h"
 #include "metrics/catalog.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -67,7 +67,7 @@ static char *check_metric_name(const struct reader *reader, const char *name)
 {
 	struct pmuctl_event event;
 
-	if (event_name_find(name, &event) || !strcasecmp(name, NAME_DURATION) ||
+	if (pmuctl_generic_find(name, &event) || !strcasecmp(name, NAME_DURATION) ||
 	    !strcasecmp(name, NAME_SLOTS) || !strcasecmp(name, NAME_LIST))
 		return refuse(reader, name, "'%s' is an event, or has a meaning of its own; choose another name",
 			      name);

@@ -110,14 +110,9 @@ void results_flush(struct results *results)
 
 static bool close_plot(const struct results *results, const struct words *caveats)
 {
-	char *title;
-	size_t size;
-	FILE *file = check_memory(open_memstream(&title, &size));
-	bool written;
+	char *title = target_describe(&results->session->target);
+	bool written = plot_close(results->plot, title, caveats);
 
-	target_print(file, &results->session->target);
-	check_memory(fclose(file) ? NULL : title);
-	written = plot_close(results->plot, title, caveats);
 	free(title);
 	return written;
 }

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "util/clock.h"
 #include "util/percent.h"
 #include "util/progress.h"
 #include "util/text.h"
@@ -25,10 +25,7 @@ static struct {
 
 static uint64_t now_ms(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
+	return clock_read(CLOCK_MONOTONIC) / NS_PER_MS;
 }
 
 void progress_begin(const char *activity, const char *subject)
