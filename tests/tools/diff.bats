@@ -90,6 +90,15 @@ later_run() {
 	forged b <<<$'event cycles@web 0\n31 x sample 1'
 	[ "$(query "$periods" diff a b)" = '[["cycles@web",30,31]]' ]
 	grep -q 'only a has cycles@db' err
+	forged c <<<$'event cycles@mail 0\n5 x sample 1'
+	[ "$(query "$periods" diff b c)" = '[["cycles@web",31,5]]' ]
+	grep -q 'cycles@web is compared with cycles@mail' err
+}
+
+@test "a plus adds to diff's own default keys" {
+	known_tree a
+	cmp <(pmuctl diff -s +comm a a) <(pmuctl diff -s dso,sym,comm a a)
+	pmuctl diff -s +comm a a | grep -q 'Shared Object .*Symbol .*Command'
 }
 
 @test "diff compares only events that are in one unit" {

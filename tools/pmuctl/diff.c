@@ -59,6 +59,7 @@ static void parse_options(int argc, char **argv, struct diff *diff)
 	const struct keys *keys = &chosen->profile.keys;
 	size_t nr_paths = 0;
 
+	chosen->default_keys = "dso,sym";
 	while (optind < argc) {
 		int letter = next_option(argc, argv, options, usage);
 
@@ -69,7 +70,7 @@ static void parse_options(int argc, char **argv, struct diff *diff)
 		else
 			expect_no_operands(argc, argv);
 	}
-	tabulation_finish_options(chosen, "dso,sym");
+	tabulation_finish_options(chosen);
 	if (keys_have(keys, SORT_PID) || keys_have(keys, SORT_TID) || keys_have(keys, SORT_CPU))
 		fail("pids, tids and CPUs differ from run to run; sort by comm, dso, sym or srcline");
 	chosen->profile.no_chains = !chosen->children;
@@ -122,6 +123,9 @@ static void compare(struct diff *diff, const struct event_profile *before,
 
 	if (chosen->children && !(before->has_chains && after->has_chains))
 		fail("--children needs call chains in both recordings; record them with -g");
+	if (strcmp(strchrnul(before->name, '@'), strchrnul(after->name, '@')) != 0)
+		words_addf(&diff->caveats, "%s is compared with %s, which is not of its cgroup",
+			   before->name, after->name);
 	comparison_make(&comparison, before, after, &chosen->profile.keys, chosen->children);
 	if (chosen->json)
 		json_push(events, changes_to_json(&comparison, &chosen->layout));

@@ -168,6 +168,7 @@ static void parse_options(int argc, char **argv, struct report *report)
 	int letter;
 
 	report->path = "perf.data";
+	chosen->default_keys = DEFAULT_SORT;
 	chosen->children = true;
 	chosen->layout.branch_limit = DEFAULT_BRANCH_LIMIT;
 	while ((letter = next_option(argc, argv, options, usage)) >= 0)
@@ -175,7 +176,7 @@ static void parse_options(int argc, char **argv, struct report *report)
 	if (optind < argc)
 		fail("unexpected '%s'; name the recording with -i", argv[optind]);
 	check_formats(report);
-	tabulation_finish_options(chosen, DEFAULT_SORT);
+	tabulation_finish_options(chosen);
 
 	if (!report->has_order && !chosen->layout.separator)
 		chosen->layout.order = chosen->children ? TREE_CALLER : TREE_CALLEE;

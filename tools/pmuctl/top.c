@@ -75,7 +75,7 @@ static void add_option(struct top *top, int letter, const char *value)
 		top->feed.window.length = 1;
 		break;
 	case 's':
-		keys_parse(&top->view.first_keys, value);
+		keys_parse_option(&top->view.first_keys, value, DEFAULT_TOP_SORT);
 		break;
 	case 'E':
 		top->view.max_rows = option_count("-E", value, INT32_MAX);

@@ -30,11 +30,9 @@ static enum sort_key find_key(const char *word)
 
 void keys_parse(struct keys *keys, const char *text)
 {
-	char *list, *rest, *word;
+	char *list = copy_string(text), *rest, *word;
 	bool any = false;
 
-	/* As in perf, a plus adds to the default. */
-	list = format_string("%s%s", *text == '+' ? DEFAULT_SORT "," : "", text + (*text == '+'));
 	for (word = strtok_r(list, ", \t", &rest); word; word = strtok_r(NULL, ", \t", &rest)) {
 		enum sort_key key;
 
@@ -48,6 +46,14 @@ void keys_parse(struct keys *keys, const char *text)
 	}
 	if (!any)
 		find_key(text);
+	free(list);
+}
+
+void keys_parse_option(struct keys *keys, const char *text, const char *default_keys)
+{
+	char *list = *text == '+' ? format_string("%s,%s", default_keys, text + 1) : NULL;
+
+	keys_parse(keys, list ? list : text);
 	free(list);
 }
 

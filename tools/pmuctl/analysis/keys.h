@@ -20,6 +20,8 @@ struct keys {
 
 /* Adds a list such as "comm,dso,sym". A mistake ends the program. */
 void keys_parse(struct keys *keys, const char *text);
+/* The value of --sort. As in perf, a plus before it adds to the command's default. */
+void keys_parse_option(struct keys *keys, const char *text, const char *default_keys);
 bool keys_have(const struct keys *keys, enum sort_key key);
 /* As it is typed, and as JSON has it. */
 const char *keys_name(enum sort_key key);

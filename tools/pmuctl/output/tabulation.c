@@ -14,7 +14,7 @@ void tabulation_add_option(struct tabulation *tabulation, int letter, const char
 {
 	switch (letter) {
 	case 's':
-		keys_parse(&tabulation->profile.keys, value);
+		keys_parse_option(&tabulation->profile.keys, value, tabulation->default_keys);
 		break;
 	case OPTION_CHILDREN:
 	case OPTION_NO_CHILDREN:
@@ -41,12 +41,12 @@ void tabulation_add_option(struct tabulation *tabulation, int letter, const char
 	}
 }
 
-void tabulation_finish_options(struct tabulation *tabulation, const char *default_keys)
+void tabulation_finish_options(struct tabulation *tabulation)
 {
 	if (tabulation->json && tabulation->layout.separator)
 		fail("--json and -t both choose the format; give one of them");
 	if (!tabulation->profile.keys.nr)
-		keys_parse(&tabulation->profile.keys, default_keys);
+		keys_parse(&tabulation->profile.keys, tabulation->default_keys);
 	/* Relative shares must add up to 100%, so only a sample's own code can let it pass. */
 	tabulation->profile.filter_callers = tabulation->children &&
 					     !tabulation->layout.is_relative;

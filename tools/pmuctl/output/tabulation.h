@@ -37,6 +37,7 @@ enum {
 	READING_USAGE
 
 struct tabulation {
+	const char *default_keys;	/* set before the first option */
 	struct profile_options profile;
 	struct layout layout;
 	bool children;
@@ -46,6 +47,6 @@ struct tabulation {
 /* Takes one of TABULATION_OPTIONS. */
 void tabulation_add_option(struct tabulation *tabulation, int letter, const char *value);
 /* Call it after the last option. */
-void tabulation_finish_options(struct tabulation *tabulation, const char *default_keys);
+void tabulation_finish_options(struct tabulation *tabulation);
 
 #endif
