@@ -121,11 +121,13 @@ static void a_list_reads_the_same_however_it_was_saved(void **state)
 	}
 }
 
-static void the_case_of_an_encodings_keys_does_not_matter(void **state)
+static void the_case_of_keys_does_not_matter(void **state)
 {
-	save("own.json", "[{'EventName': 'a', 'eventcode': 14, 'Umask': 1, 'COUNTER': '1'}]");
+	save("own.json",
+	     "[{'eventname': 'a', 'eventcode': 14, 'Umask': 1, 'COUNTER': '1'}, {'EventName': 'b', 'EventCode': 4, 'unit': 'iMC'}]");
 	assert_int_equal(load(INTEL, "own.json"), 0);
 	EXPECT("a", 0x010e, .counters = 0x2);
+	expect_refused("b", "uncore events");
 }
 
 static void a_null_in_a_list_is_no_zero(void **state)
@@ -250,7 +252,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(an_intel_list_gives_codes_and_counters),
 		cmocka_unit_test(a_list_reads_the_same_however_it_was_saved),
-		cmocka_unit_test(the_case_of_an_encodings_keys_does_not_matter),
+		cmocka_unit_test(the_case_of_keys_does_not_matter),
 		cmocka_unit_test(a_null_in_a_list_is_no_zero),
 		cmocka_unit_test(a_list_gives_back_any_values_put_in_it),
 		cmocka_unit_test(arm_lists_come_in_three_forms),

@@ -67,14 +67,6 @@ static void load(void)
 			 LOAD(integer_value);
 }
 
-/* NULL if it is absent, or no string, or empty. */
-static const char *text_of(const json_t *object, const char *key)
-{
-	const char *text = json.string_value(json.object_get(object, key));
-
-	return text && *text ? text : NULL;
-}
-
 /* In any letter case, or a list with "Umask" would count another event. A null is absent. */
 static const json_t *value_of(const json_t *object, const char *key)
 {
@@ -87,6 +79,14 @@ static const json_t *value_of(const json_t *object, const char *key)
 			return value;
 	}
 	return NULL;
+}
+
+/* NULL if it is absent, or no string, or empty. */
+static const char *text_of(const json_t *object, const char *key)
+{
+	const char *text = json.string_value(value_of(object, key));
+
+	return text && *text ? text : NULL;
 }
 
 static int fail_at_key(const struct reader *reader, const char *key)
