@@ -3,13 +3,9 @@
 
 #include "analysis/origins.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 #define KSYMBOL_GONE	1
-
-static bool starts_with(const char *text, const char *prefix)
-{
-	return !strncmp(text, prefix, strlen(prefix));
-}
 
 static bool is_memory(const char *path)
 {
@@ -18,7 +14,7 @@ static bool is_memory(const char *path)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
-		if (starts_with(path, prefixes[i]))
+		if (text_starts_with(path, prefixes[i]))
 			return true;
 	}
 	return false;
@@ -27,12 +23,13 @@ static bool is_memory(const char *path)
 static enum object_kind kind_of(const struct record *record, const struct origin *origin)
 {
 	if (record_mode(record) == PERF_RECORD_MISC_KERNEL)
-		return starts_with(origin->path, KERNEL_MAP_PREFIX) ? OBJECT_KERNEL : OBJECT_MODULE;
+		return text_starts_with(origin->path, KERNEL_MAP_PREFIX) ? OBJECT_KERNEL :
+									   OBJECT_MODULE;
 	if (!strcmp(origin->path, "[vdso]"))
 		return OBJECT_VDSO;
 	/* Some JITs map their code twice, through a file that is no program. */
 	if (is_memory(origin->path) ||
-	    (starts_with(origin->path, "/memfd:") && !origin->build_id.size))
+	    (text_starts_with(origin->path, "/memfd:") && !origin->build_id.size))
 		return OBJECT_JIT;
 	return OBJECT_FILE;
 }

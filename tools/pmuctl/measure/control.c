@@ -63,11 +63,11 @@ static bool are_one_fifo(int a, int b)
 
 void control_open(struct control *control, const char *text)
 {
-	bool by_path = !strncmp(text, "fifo:", strlen("fifo:"));
+	bool by_path = text_starts_with(text, "fifo:");
 	int (*get)(const char *word, int unwanted_mode) = by_path ? open_fifo : take_descriptor;
 	struct words ends = {};
 
-	if (by_path || !strncmp(text, "fd:", strlen("fd:")))
+	if (by_path || text_starts_with(text, "fd:"))
 		words_split(&ends, strchr(text, ':') + 1);
 	if (!ends.nr || ends.nr > 2 || !*ends.words[0])
 		fail("bad value '%s' for --control; give fifo:CTL[,ACK] or fd:CTL[,ACK]", text);

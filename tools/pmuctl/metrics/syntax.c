@@ -292,7 +292,7 @@ static void replace_no_break_spaces(char *text)
 	char *to = text;
 
 	for (; *text; text++) {
-		if (!strncmp(text, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
+		if (text_starts_with(text, NO_BREAK_SPACE))
 			*++text = ' ';
 		*to++ = *text;
 	}
@@ -304,7 +304,7 @@ static char *read_line(struct reader *reader, char *line)
 	char *text, *equals;
 
 	/* Files that were joined have one in the middle. */
-	if (!strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+	if (text_starts_with(line, BYTE_ORDER_MARK))
 		line += strlen(BYTE_ORDER_MARK);
 	reader->line = line;
 	reader->line_number++;

@@ -9,6 +9,7 @@
 
 #include "names/listing.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 /* And so the longest line. */
 #define BLOCK_SIZE (128 << 10)
@@ -55,7 +56,7 @@ static void add_line(struct symbols *symbols, char *line, char *end)
 	while (end > line && (end[-1] == '\r' || end[-1] == ' ' || end[-1] == '\t'))
 		end--;
 	*end = '\0';
-	if (!strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+	if (text_starts_with(line, BYTE_ORDER_MARK))
 		line += strlen(BYTE_ORDER_MARK);
 	line = skip_blanks(line);
 	if (listing_take_number(&line, &start) && listing_take_number(&line, &size) && *line &&

@@ -6,6 +6,7 @@
 #include "profile/sink.h"
 #include "util/clock.h"
 #include "util/proc.h"
+#include "util/text.h"
 
 #define SWEEP_NS (NS_PER_SECOND / 2)
 
@@ -18,11 +19,6 @@ void builds_init(struct builds *builds, bool has_kernel)
 	builds->has_proc = proc_is_ours();
 	builds->has_kernel = has_kernel;
 	build_id_of_vdso(&builds->vdso);
-}
-
-static bool begins(const char *text, const char *prefix)
-{
-	return !strncmp(text, prefix, strlen(prefix));
 }
 
 static bool stamp(struct perf_event_header *record, const struct build_id *id, bool of_contents)
@@ -64,9 +60,9 @@ static bool stamp_file(struct builds *builds, struct perf_event_header *record, 
 /* Shared memory has the name of a deleted file. */
 static bool may_be_jit(const char *name)
 {
-	return !begins(name, "[v") &&
-	       (*name != '/' || begins(name, "//") || begins(name, "/dev/zero") ||
-		strstr(name, " (deleted)"));
+	return !text_starts_with(name, "[v") &&
+	       (*name != '/' || text_starts_with(name, "//") ||
+		text_starts_with(name, "/dev/zero") || strstr(name, " (deleted)"));
 }
 
 static void stamp_user(struct builds *builds, struct perf_event_header *record, const char *name)

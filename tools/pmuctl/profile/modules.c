@@ -6,6 +6,7 @@
 #include "names/kallsyms.h"
 #include "profile/modules.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 #define PATIENCE_MS 50
 
@@ -37,7 +38,7 @@ static struct build_id add_new(struct modules *modules, const char *name, uint64
 struct build_id modules_add(struct modules *modules, const struct mapping *mapping)
 {
 	const char *path = mapping->path;
-	char *name = strncmp(path, KERNEL_MAP_PREFIX, strlen(KERNEL_MAP_PREFIX)) ?
+	char *name = !text_starts_with(path, KERNEL_MAP_PREFIX) ?
 		     format_string("%.*s", (int)strcspn(path + 1, "]"), path + 1) : NULL;
 	struct build_id id;
 
