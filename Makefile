@@ -75,7 +75,9 @@ bench-report:
 
 clean:
 	$(RM) -r build
-	if test -d '$(KDIR)'; then $(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; fi
+	if test -d '$(KDIR)' && test $(words $(CURDIR)) = 1; then \
+		$(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; \
+	fi
 
 .PHONY: all module tools install install-tools uninstall dist deb clean
 .PHONY: demo test matrix test-install soak coverage fuzz bench bench-report

@@ -2,6 +2,10 @@
 # Asks the kernel what it has: if probes/NAME.c compiles, features.h defines
 # HAVE_NAME. Versions would mislead, since stable kernels take backports.
 
+ifeq ($(wildcard $(srctree)/include/linux/cleanup.h),)
+$(error pmuctl: this kernel is too old; boot the latest update of 6.1, or 6.5 or later)
+endif
+
 probes := $(notdir $(wildcard $(src)/src/compat/probes/*.c))
 answers := $(probes:%.c=src/compat/probes/%.answer)
 

@@ -35,7 +35,7 @@ stage() {
 		share/man/{man1/pmuctl{,-stat}.1,man8/pmuctl-load.8} \
 		share/bash-completion/completions/pmuctl \
 		../src/"pmuctl-$VERSION"/{dkms.conf,Kbuild,src/main.c,include/pmuctl/driver.h} \
-		../../etc/{udev/rules.d/60-pmuctl.rules,modules-load.d/pmuctl.conf}; do
+		../lib/{udev/rules.d/60-pmuctl.rules,modules-load.d/pmuctl.conf}; do
 		[ -f "$ROOT/usr/local/$file" ]
 	done
 	stage install
@@ -61,6 +61,25 @@ stage() {
 	cc -Wall -Werror -o program "$TREE/examples/five_lines.c" "${flags[@]}"
 	LD_LIBRARY_PATH=prefix/lib ldd program | grep -q 'libpmuctl.so.1 => prefix/lib/'
 	[ ! -e prefix/sbin ]
+}
+
+@test "a PREFIX may end with a slash" {
+	stage install-tools PREFIX=/opt/new/
+	[ -x "$ROOT/opt/new/bin/pmuctl" ]
+	stage uninstall PREFIX=/opt/new
+	[ ! -e "$ROOT/opt" ]
+}
+
+@test "no source has a name that Kbuild's clean would delete" {
+	run -1 grep -E '\.([aios]|ko|dtb|dtbo|lst|su|ll|mod|mod\.c|d|tmp|symtypes|gcno)$' "$TREE/FILES"
+}
+
+@test "an archive is not made without a file of its list" {
+	mkdir tree
+	cp -R "$TREE"/{packaging,VERSION} tree
+	printf 'VERSION\nmissing.c\n' >tree/FILES
+	run ! tree/packaging/dist tarball out
+	[[ $output == *missing.c* && ! $(ls out) ]]
 }
 
 @test "a relative PREFIX is refused" {

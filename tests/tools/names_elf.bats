@@ -99,7 +99,7 @@ in_shapes() {
 }
 
 @test "names: gaps, nested and sizeless symbols, and aliases" {
-	compile -shared -o shapes -Wl,--eh-frame-hdr "$SOURCES/shapes.s"
+	compile -shared -o shapes -Wl,--eh-frame-hdr "$SOURCES/shapes.S"
 	same "$(in_shapes '0 7 8 f')" 'sized+0 sized+7 ? ?'
 	same "$(in_shapes '1f 20 23 24 28 3f')" 'outer+f nested+0 nested+3 outer+14 outer+18 outer+2f'
 	same "$(in_shapes '40 4f 50 5f 60')" 'sizeless+0 sizeless+f label_outside+0 label_outside+f ?'

@@ -136,6 +136,12 @@ has_no_names() {
 	names_all whole --id "$id" "$PWD/program"
 }
 
+# Recordings hold this id. The check values of CRC-32 and Adler-32 are 0xcbf43926 and 0x091e01de.
+@test "names: the id of a file's contents is its CRC-32, its Adler-32 and its size" {
+	printf 123456789 >digits
+	[ "$(name_places id "$PWD/digits")" = 2639f4cbde011e0909000000 ]
+}
+
 @test "names: short, padded and long build ids" {
 	for style in md5 0x0123456789abcdef "0x$(printf 'ab%.0s' {1..32})"; do
 		build whole -Wl,--build-id="$style"
@@ -278,7 +284,7 @@ await_name() {
 }
 
 @test "names: a module's file, as far as its first section goes" {
-	compile -r -o some-module.ko "$SOURCES/shapes.s"
+	compile -r -o some-module.ko "$SOURCES/shapes.S"
 	id=$(id_of some-module.ko)
 	xz some-module.ko
 	module=(--kind module --base ffffffffc0001000 "$PWD/some-module.ko.xz")
