@@ -185,6 +185,18 @@ static void assert_calls(int cpu, int nr_local, int nr_remote)
 	assert_int_equal(machine.cpus[cpu].nr_remote, nr_remote);
 }
 
+/* The module takes no set of CPUs for that. */
+static void rows_by_task_are_reset_in_one_call(void **state)
+{
+	struct pmuctl_config config = { sizeof(config), PMUCTL_CONFIG_BY_TASK };
+
+	assert_int_equal(pmuctl_configure(monitor, &config), 0);
+	assert_int_equal(pmuctl_reset(monitor), 0);
+	assert_int_equal(machine.command, PMUCTL_IOC_RESET);
+	for (int cpu = 0; cpu < CPU_LIMIT; cpu++)
+		assert_int_equal(machine.cpus[cpu].nr_visits, 0);
+}
+
 static void each_of_5000_cpus_does_its_own_part(void **state)
 {
 	struct pmuctl_value value;
@@ -301,6 +313,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		TEST(each_of_5000_cpus_does_its_own_part),
+		TEST(rows_by_task_are_reset_in_one_call),
 		TEST(cpus_out_of_reach_share_one_call),
 		TEST(a_thread_that_is_confined_to_isolated_cpus_visits_those),
 		TEST(only_selected_cpus_of_the_monitor_are_visited),

@@ -35,6 +35,9 @@ int pmuctl_reset_cpus(struct pmuctl_monitor *monitor, const void *cpus, uint32_t
 	/* The module refuses only if the reads are direct, which is not to show. */
 	if (monitor->follows_self)
 		return -EBUSY;
+	/* Tasks' rows cannot be reset one CPU at a time. */
+	if (monitor->is_by_task)
+		return pmuctl_call_cpus(monitor, PMUCTL_IOC_RESET, cpus, cpus_size);
 	return control(monitor, PMUCTL_IOC_RESET, cpus, cpus_size);
 }
 

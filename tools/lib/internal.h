@@ -16,6 +16,7 @@ struct pmuctl_monitor {
 	uint32_t options;
 	uint32_t nr_events;
 	uint64_t interval_ns;
+	bool is_by_task;
 	bool follows_self;
 	struct pmuctl_self *self;	/* NULL unless reads can be direct */
 

@@ -98,6 +98,7 @@ int pmuctl_configure(struct pmuctl_monitor *monitor, struct pmuctl_config *confi
 		return err;
 	monitor->ring_pages = config->ring_pages;
 	monitor->nr_events = config->nr_events;
+	monitor->is_by_task = config->flags & PMUCTL_CONFIG_BY_TASK;
 	if (config->size >= offsetof(struct pmuctl_config, interval_ns) + sizeof(__u64))
 		monitor->interval_ns = config->interval_ns;
 	note_cpus(monitor, config);
