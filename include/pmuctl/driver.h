@@ -13,6 +13,7 @@
 
 #include <uapi/pmuctl.h>
 
+/* Raised whenever a layout here changes, that of pmuctl_pmu.core included. */
 #define PMUCTL_DRIVER_VERSION	1
 
 /* Counters are numbered by the driver, and sets of them are bit masks. */
@@ -96,7 +97,9 @@ struct pmuctl_obstacle {
 
 /**
  * struct pmuctl_pmu_ops - a driver's operations
- * @encode: translate an event, or say why not. It must not touch hardware.
+ * @encode: translate an event, or say why not. It must not touch hardware. Users'
+ *	rights rest on PMUCTL_EVENT_NO_USER and _NO_KERNEL: obey them, refuse them
+ *	with PMUCTL_REASON_BAD_MODE, or set PMUCTL_ENCODING_MODELESS.
  * @find_obstacle: fill in what stands in the way of a claim. The core asks when
  *	a user does, and after a claim has failed. Optional.
  * @claim: take what all the PMU's CPUs share, before any of them. Optional.

@@ -155,6 +155,7 @@ enum pmuctl_reason {
 
 #define PMUCTL_NO_INDEX		(-1)
 
+/* It lies inside other structures, and so never grows. */
 struct pmuctl_refusal {
 	__u32 reason;		/* enum pmuctl_reason; expect new ones */
 	__s32 index;		/* the event or task, or PMUCTL_NO_INDEX */
@@ -276,7 +277,7 @@ struct pmuctl_event_info {
 	__u32 size;
 	__u32 pmu;		/* in */
 	__u32 index;		/* in */
-	__u32 type;		/* with config, for struct pmuctl_event */
+	__u32 type;		/* with config and config1, for struct pmuctl_event */
 	__u64 config;
 	/* A count times scale_numerator / scale_denominator is in unit. */
 	__u64 scale_numerator;
@@ -505,7 +506,7 @@ struct pmuctl_selection {
  * Such a monitor's RESET takes no set of CPUs. Unless it is stopped first, the
  * rows may lack what was counted during that call, which the total has.
  */
-enum pmuctl_state {
+enum pmuctl_state {			/* expect new ones, and do not use their counts */
 	PMUCTL_STATE_EXACT		= 1,
 	/* It waited for a counter: time_running is below time_enabled. */
 	PMUCTL_STATE_SCALED		= 2,
@@ -647,6 +648,7 @@ struct pmuctl_ring_page {
  */
 #define PMUCTL_RECORD_READING	0x4000	/* a type that perf does not use */
 
+/* The values follow it at once, so any new field will come after them. */
 struct pmuctl_reading_record {
 	__u32 type;
 	__u16 misc;

@@ -15,10 +15,10 @@ static int check_size(u32 theirs, size_t ours)
 	return theirs > MAX_STRUCT_SIZE ? -E2BIG : 0;
 }
 
-int pmuctl_copy_resized(void *to, size_t size, size_t first_size, const void __user *from,
+int pmuctl_copy_resized(void *to, size_t size, size_t least_size, const void __user *from,
 			u32 their_size)
 {
-	return check_size(their_size, first_size) ?:
+	return check_size(their_size, least_size) ?:
 	       copy_struct_from_user(to, size, from, their_size);
 }
 

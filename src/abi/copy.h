@@ -15,26 +15,25 @@ struct pmuctl_array {
 	u32 stride;
 };
 
-int pmuctl_copy_resized(void *to, size_t size, size_t first_size, const void __user *from,
+int pmuctl_copy_resized(void *to, size_t size, size_t least_size, const void __user *from,
 			u32 their_size);
 
-/* For one that once had only first_size bytes. A constant size spares the copy its checks. */
-static __always_inline int pmuctl_copy_grown_argument(void *to, size_t size, size_t first_size,
-						      const void __user *from)
+/* A constant size spares the copy its checks. */
+static __always_inline int pmuctl_copy_sized(void *to, size_t size, size_t least_size,
+					     const void __user *from)
 {
 	u32 their_size;
 
 	if (get_user(their_size, (const u32 __user *)from))
 		return -EFAULT;
 	if (unlikely(their_size != size))
-		return pmuctl_copy_resized(to, size, first_size, from, their_size);
+		return pmuctl_copy_resized(to, size, least_size, from, their_size);
 	return copy_from_user(to, from, size) ? -EFAULT : 0;
 }
 
-static __always_inline int pmuctl_copy_argument(void *to, size_t size, const void __user *from)
-{
-	return pmuctl_copy_grown_argument(to, size, size, from);
-}
+/* The caller's must reach to last_needed. That stays as it is when the structure grows. */
+#define pmuctl_copy_argument(to, last_needed, from) \
+	pmuctl_copy_sized(to, sizeof(*(to)), offsetofend(typeof(*(to)), last_needed), from)
 
 /* Copies an argument back, as far as the caller has room. */
 int pmuctl_copy_reply(void __user *to, const void *from, size_t size);

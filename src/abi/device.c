@@ -29,8 +29,7 @@ static noinline_for_stack int ioctl_configure(struct pmuctl_monitor *monitor,
 	struct pmuctl_config config;
 	int err;
 
-	err = pmuctl_copy_grown_argument(&config, sizeof(config),
-					 offsetof(typeof(config), rotation_us), argument);
+	err = pmuctl_copy_argument(&config, watermark, argument);
 	if (err)
 		return err;
 	pmuctl_refusal_clear(&config.refusal);
@@ -47,7 +46,7 @@ static int ioctl_attach(struct pmuctl_monitor *monitor,
 	struct pmuctl_attach attach;
 	int err;
 
-	err = pmuctl_copy_argument(&attach, sizeof(attach), argument);
+	err = pmuctl_copy_argument(&attach, task_size, argument);
 	if (err)
 		return err;
 	pmuctl_refusal_clear(&attach.refusal);
@@ -61,7 +60,7 @@ static int ioctl_direct(struct pmuctl_monitor *monitor,
 	struct pmuctl_direct_request request;
 	int err;
 
-	err = pmuctl_copy_argument(&request, sizeof(request), argument);
+	err = pmuctl_copy_argument(&request, length, argument);
 	if (err)
 		return err;
 	pmuctl_refusal_clear(&request.refusal);
@@ -85,8 +84,7 @@ static int ioctl_read(struct pmuctl_monitor *monitor, unsigned int command,
 
 	if (!monitor->configured)
 		return -ENODATA;
-	err = pmuctl_copy_grown_argument(&request, sizeof(request), offsetof(typeof(request), cpus),
-					 argument);
+	err = pmuctl_copy_argument(&request, value_size, argument);
 	if (err)
 		return err;
 	cpus = select_cpus(monitor, request.cpus, request.cpus_size);
@@ -113,7 +111,7 @@ ioctl_control(struct pmuctl_monitor *monitor,
 	if (!monitor->configured)
 		return -ENODATA;
 	if (argument)
-		err = pmuctl_copy_argument(&selection, sizeof(selection), argument);
+		err = pmuctl_copy_argument(&selection, cpus, argument);
 	if (!err && act == pmuctl_control_reset)
 		err = pmuctl_control_check_reset(monitor, !selection.cpus);
 	if (err)

@@ -18,8 +18,7 @@ int pmuctl_query_info(const struct pmuctl_opener *opener,
 	struct pmuctl_info info;
 	int err;
 
-	err = pmuctl_copy_grown_argument(&info, sizeof(info), offsetof(typeof(info), status),
-					 argument);
+	err = pmuctl_copy_argument(&info, max_sample_rate, argument);
 	if (err)
 		return err;
 
@@ -121,8 +120,7 @@ int pmuctl_query_pmu(const struct pmuctl_opener *opener,
 	cpumask_var_t cpus;
 	int err;
 
-	err = pmuctl_copy_grown_argument(&info, sizeof(info), offsetof(typeof(info), holders),
-					 argument);
+	err = pmuctl_copy_argument(&info, obstacle, argument);
 	if (err)
 		return err;
 	if (info.options & ~PMUCTL_PMU_INFO_BRIEF)
@@ -188,8 +186,7 @@ int pmuctl_query_event(struct pmuctl_event_info __user *argument)
 	struct pmuctl_event_info info;
 	int err;
 
-	err = pmuctl_copy_grown_argument(&info, sizeof(info), offsetof(typeof(info), config1),
-					 argument);
+	err = pmuctl_copy_argument(&info, unit, argument);
 	if (err)
 		return err;
 	if (info.options & ~PMUCTL_EVENT_INFO_FIELDS || info.reserved)

@@ -169,7 +169,7 @@ int pmuctl_read_tasks(struct pmuctl_monitor *monitor, const struct pmuctl_read *
 	nr_rows = count_rows(monitor, request, NULL);
 	if (nr_rows < 0 || !request->nr_values)
 		return nr_rows;
-	err = open_reply(&array, request, sizeof(struct pmuctl_task_info), 0);
+	err = open_reply(&array, request, offsetofend(struct pmuctl_task_info, name), 0);
 
 	list_for_each_entry_lockless(account, &monitor->members.accounts, node) {
 		struct pmuctl_task_info info;
@@ -222,7 +222,8 @@ int pmuctl_read_ledgers(struct pmuctl_monitor *monitor, const struct pmuctl_read
 
 	if (request->rows != PMUCTL_ROWS_TOTAL || request->flags)
 		return -EINVAL;
-	err = open_reply(&array, request, sizeof(*ledgers), nr_events);
+	err = open_reply(&array, request, offsetofend(struct pmuctl_ledger, time_throttled),
+			 nr_events);
 	if (err)
 		return err;
 	if (cpumask_intersects(cpus, monitor->started))

@@ -227,7 +227,7 @@ int pmuctl_attach_tasks(struct pmuctl_monitor *monitor, struct pmuctl_attach *at
 	if (!attach->nr_tasks || attach->nr_tasks > PMUCTL_MAX_TASKS)
 		return pmuctl_refuse_with(refusal, PMUCTL_REASON_TASK_LIMIT, PMUCTL_MAX_TASKS);
 	err = pmuctl_array_init(&array, attach->tasks, attach->nr_tasks, attach->task_size,
-				sizeof(struct pmuctl_task));
+				offsetofend(struct pmuctl_task, reserved));
 
 	INIT_LIST_HEAD(&attachment.spares);
 	cpumask_clear(monitor->to_call);

@@ -27,18 +27,20 @@ setup() {
 notices() {
 	local copy=$BATS_TEST_TMPDIR/copy
 
-	mkdir -p "$copy/tools"
-	cp -R include "$copy"
-	cp -R tools/lib "$copy/tools"
+	mkdir -p "$copy"
+	cp -R include tools "$copy"
+	tests/package/describe-abi "$copy" | cmp tests/package/abi.txt -
 	sed -i "$2" "$copy/$1"
 	tests/package/describe-abi "$copy" >"$BATS_TEST_TMPDIR/described"
 	! cmp -s tests/package/abi.txt "$BATS_TEST_TMPDIR/described"
 }
 
-@test "a change to a field, a number, a call or a symbol is noticed" {
+@test "a change to a field, a number, a call, a symbol or an option is noticed" {
 	notices include/uapi/pmuctl.h 's/__u32 nr_tasks;/__u64 nr_tasks;/'
 	notices include/uapi/pmuctl.h 's/(PMUCTL_IOC_TYPE, 0x44)/(PMUCTL_IOC_TYPE, 0x84)/'
 	notices include/uapi/pmuctl.h 's/\(PMUCTL_STATE_SCALED\s*=\) 2/\1 20/'
 	notices tools/lib/libpmuctl.h 's/^int pmuctl_fd(/long pmuctl_fd(/'
 	notices tools/lib/libpmuctl.map '/pmuctl_close;/d'
+	notices include/pmuctl/driver.h 's/u32 wrap_ms;/u32 wrap_us;/'
+	notices tools/pmuctl/report.c 's/"no-group"/"ungrouped"/'
 }

@@ -13,6 +13,8 @@
 #include "internal.h"
 #include "value.h"
 
+#define FIRST_SIZE (offsetof(struct pmuctl_interval, end) + sizeof(uint64_t))
+
 struct pmuctl_intervals {
 	struct pmuctl_monitor *monitor;
 	enum pmuctl_rows rows;
@@ -246,7 +248,7 @@ static void give(struct pmuctl_intervals *intervals, struct pmuctl_value *values
 int pmuctl_intervals_next(struct pmuctl_intervals *intervals, struct pmuctl_interval *interval,
 			  struct pmuctl_value *values, uint32_t nr, uint32_t size)
 {
-	if (interval->size < sizeof(*interval) || size < LEAST_VALUE_SIZE)
+	if (interval->size < FIRST_SIZE || size < LEAST_VALUE_SIZE)
 		return -EINVAL;
 	if (nr < intervals->nr_values)
 		return -ENOSPC;
@@ -262,6 +264,7 @@ int pmuctl_intervals_next(struct pmuctl_intervals *intervals, struct pmuctl_inte
 	} else {
 		return 0;
 	}
+	memset((char *)interval + FIRST_SIZE, 0, interval->size - FIRST_SIZE);
 	interval->nr_merged = MIN(intervals->last - intervals->first + 1, UINT32_MAX);
 	interval->begin = intervals->began;
 	intervals->began = interval->end;

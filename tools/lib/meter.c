@@ -9,6 +9,7 @@
 
 #include "meter.h"
 #include "opening.h"
+#include "value.h"
 
 __attribute__((format(printf, 3, 4)))
 static int explain(struct pmuctl_error error, int err, const char *format, ...)
@@ -224,14 +225,12 @@ static __attribute__((noinline)) int give_lap(struct pmuctl_meter *meter, char *
 {
 	int err = pmuctl_meter_settle_lap(meter);
 
-	if (size < sizeof(struct pmuctl_value))
+	if (size < FIRST_VALUE_SIZE)
 		return -EINVAL;
 	if (nr < meter->nr)
 		return -ENOSPC;
-	for (size_t i = 0; i < meter->nr; i++) {
-		memset(values + i * size, 0, size);
-		memcpy(values + i * size, &meter->end.values[i], sizeof(struct pmuctl_value));
-	}
+	for (size_t i = 0; i < meter->nr; i++)
+		pmuctl_value_put(values, i, size, &meter->end.values[i]);
 	return err ?: (int)meter->nr;
 }
 

@@ -93,5 +93,5 @@ void pmuctl_value_subtract(struct pmuctl_value *growth, const struct pmuctl_valu
 	value.time_enabled = value.time_running + waited;
 	value.estimate = pmuctl_value_scale(value.count, value.time_enabled, value.time_running);
 	judge(&value, later->state, 0);
-	*growth = value;
+	memcpy(growth, &value, FIRST_VALUE_SIZE);
 }

@@ -7,6 +7,8 @@
 #include "libpmuctl.h"
 
 #define LEAST_VALUE_SIZE offsetof(struct pmuctl_value, estimate)
+/* Of the calls that take no size, or that need the estimate. It stays if the structure grows. */
+#define FIRST_VALUE_SIZE (LEAST_VALUE_SIZE + sizeof(uint64_t))
 
 static inline uint64_t pmuctl_growth(uint64_t later, uint64_t earlier)
 {

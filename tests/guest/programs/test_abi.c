@@ -253,6 +253,43 @@ static void structures_can_grow(void **state)
 	assert_int_equal(values[1].value.row, 7);
 }
 
+/* They are numbers, since sizeof would follow a structure that grows. */
+static void the_sizes_of_the_first_release_are_taken(void **state)
+{
+	struct pmuctl_monitor *monitor = open_monitor();
+	struct pmuctl_info info = { 144 };
+	struct pmuctl_pmu_info pmu = { 192 };
+	struct pmuctl_event_info named = { 120, .pmu = UINT32_MAX };
+	struct pmuctl_task task = {};
+	struct pmuctl_attach attach = { 40, .tasks = (uintptr_t)&task, 1, 16 };
+	struct pmuctl_direct_request direct = { 40 };
+	struct pmuctl_selection all = { 16 };
+	struct pmuctl_ledger room;
+	struct pmuctl_read read = { 40, PMUCTL_ROWS_TOTAL, (uintptr_t)&room, 1, 40 };
+
+	assert_int_equal(call(monitor, PMUCTL_IOC_INFO, &info), 0);
+	assert_int_equal(call(monitor, PMUCTL_IOC_PMU_INFO, &pmu), 0);
+	assert_int_equal(call(monitor, PMUCTL_IOC_EVENT_INFO, &named), ENOENT);
+
+	events[0] = SOFTWARE(TASK_CLOCK);
+	config = config_for(events, 1);
+	config.size = 104;
+	config.event_size = 48;
+	config.flags = PMUCTL_CONFIG_BY_TASK;
+	assert_int_equal(call(monitor, PMUCTL_IOC_CONFIGURE, &config), 0);
+	assert_int_equal(call(monitor, PMUCTL_IOC_ATTACH, &attach), 0);
+	assert_int_not_equal(call(monitor, PMUCTL_IOC_DIRECT, &direct), 0);
+	assert_int_not_equal(direct.refusal.reason, PMUCTL_REASON_NONE);
+	assert_int_equal(call(monitor, PMUCTL_IOC_STOP, &all), 0);
+
+	assert_int_equal(call(monitor, PMUCTL_IOC_READ, &read), 0);
+	read.value_size = 72;
+	assert_int_equal(call(monitor, PMUCTL_IOC_READ_LEDGER, &read), 0);
+	read.rows = PMUCTL_ROWS_BY_TASK;
+	read.value_size = 32;
+	assert_int_equal(call(monitor, PMUCTL_IOC_READ_TASKS, &read), 0);
+}
+
 static void events_can_grow(void **state)
 {
 	struct {
@@ -474,6 +511,7 @@ int main(void)
 		TEST(only_the_right_proof_will_do),
 		TEST(a_task_takes_only_so_many_unprivileged_events),
 		TEST(structures_can_grow),
+		TEST(the_sizes_of_the_first_release_are_taken),
 		TEST(events_can_grow),
 		TEST(every_bad_pointer_is_a_fault),
 		TEST(attaching_checks_its_flags_and_its_turn),

@@ -31,7 +31,10 @@ struct pmuctl_sample {
 	uint32_t size;		/* the caller sets it */
 	uint32_t kind;		/* enum pmuctl_sample_kind */
 	uint32_t cpu;		/* always known */
-	/* Its index. Without PMUCTL_SAMPLE_IDENTIFIER, PMUCTL_NO_INDEX if there are several. */
+	/*
+	 * Its index. It is PMUCTL_NO_INDEX for a loss and for PMUCTL_KIND_OTHER, and also,
+	 * without PMUCTL_SAMPLE_IDENTIFIER, if there are several events.
+	 */
 	int32_t event;
 	uint64_t nr_lost;
 	uint64_t time;

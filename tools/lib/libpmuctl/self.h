@@ -35,7 +35,8 @@ enum pmuctl_state pmuctl_state_worst(enum pmuctl_state a, enum pmuctl_state b);
 
 /*
  * Adds a value to a sum that begins as zeros: of CPUs, threads or intervals.
- * A part whose target never ran leaves the state as it was.
+ * A part whose target never ran leaves the state as it was. This and the next use
+ * the fields up to estimate, and will touch none that is added after it.
  */
 void pmuctl_value_add(struct pmuctl_value *sum, const struct pmuctl_value *part);
 /* The growth from one reading of a monitor to a later one, with its own state and estimate. */
