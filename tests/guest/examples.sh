@@ -9,7 +9,7 @@
 instructions_of() {
 	for _ in 1 2 3; do
 		"$@" | awk '/ instructions/ { print $1 }'
-	done | sort -n | head -n 1
+	done | least_of_three
 }
 
 expect_a_loop_to_count_as_it_should() {

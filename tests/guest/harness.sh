@@ -110,12 +110,18 @@ is_measuring() {
 	grep -q poll "/proc/$1/wchan"
 }
 
+# Of the numbers on its input. If one is missing, it prints what is no number.
+least_of_three() {
+	sort -n | awk 'NR == 1 { least = $1 } END { print NR == 3 ? least : "a run has failed" }'
+}
+
 open_the_device() {
 	chgrp 65534 /dev/pmuctl
 }
 
 pmu_is_free() {
-	! pmuctl info | grep state | grep -qv free
+	pmu_states=$(pmuctl info | sed -n 's/^  state  *//p' | sort -u)
+	[ "$pmu_states" = free ]
 }
 
 # strays_on CPU: the interrupts that found no overflow.

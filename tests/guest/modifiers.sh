@@ -12,6 +12,7 @@ test_a_pinned_event_stays_exact_while_others_take_turns() {
 	expect "$(column 5 instructions:uD counts)" = 100.00
 	# Besides its turns, the loop runs under 100 instructions.
 	expect_near "$(column 1 instructions:uD counts)" 320000050 50
+	expect "$(column 1 "$RAW_INSTRUCTIONS:u" counts | wc -l)" -eq "$ROOM"
 	for estimate in $(column 1 "$RAW_INSTRUCTIONS:u" counts); do
 		expect_near "$estimate" 320000000 6400000
 	done

@@ -32,7 +32,7 @@ expect_share() {
 expect_perf_share() {
 	function=$1 percent=$2
 	shift 2
-	expect_status 0 "${PERF:-perf}" report --stdio --no-children -g none "$@"
+	expect_status 0 perf report --stdio --no-children -g none "$@"
 	expect "$(cat err)" = ''
 	expect_share "$function" "$percent"
 }

@@ -29,7 +29,7 @@ least() {
 	for _ in 1 2 3; do
 		"$@" >out
 		exact "$region" sum
-	done | sort -n | head -n 1
+	done | least_of_three
 }
 
 # nested REGION OUTER_TURNS INNER_TURNS, by $RUN. The numbers keep their lengths.
