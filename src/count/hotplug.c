@@ -8,7 +8,6 @@
 #include "count/layout.h"
 #include "count/site.h"
 #include "pmu/claim.h"
-#include "task/cgroup.h"
 #include "task/follow.h"
 
 /* Changed with hotplug held off, so that its callbacks need no lock. */
@@ -123,8 +122,7 @@ static int cpu_came_online(unsigned int cpu)
 			miss(monitor);
 		pmuctl_interval_adopt_domains(monitor);
 	}
-	pmuctl_cgroup_set_offline(false);
-	pmuctl_follow_anew();
+	pmuctl_follow_set_offline(false);
 	return 0;
 }
 
@@ -132,8 +130,7 @@ static int cpu_goes_offline(unsigned int cpu)
 {
 	struct pmuctl_monitor *monitor;
 
-	pmuctl_cgroup_set_offline(true);
-	pmuctl_follow_anew();
+	pmuctl_follow_set_offline(true);
 	list_for_each_entry(monitor, &monitors, hotplug_node) {
 		if (cpumask_test_cpu(cpu, monitor->request.cpus))
 			act_on_whole_cpu(monitor, cpu, pmuctl_site_depart);

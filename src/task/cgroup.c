@@ -43,7 +43,7 @@ void pmuctl_cgroup_hand_over(struct task_struct *next)
 	here->id = cgroup_id(task_dfl_cgroup(next));
 	pmuctl_roster_begin(&here->roster);
 	/* The idle task is in the root cgroup, whose sites must not stay on a dead CPU. */
-	if (!here->offline)
+	if (!here->roster.offline)
 		visit_sites(next, smp_processor_id(), want);
 	pmuctl_roster_apply(&here->roster);
 }

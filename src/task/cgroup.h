@@ -12,7 +12,6 @@
 
 struct pmuctl_cgroup_cpu {
 	u64 id;				/* of the cgroup that the roster is for, or 0 */
-	bool offline;
 	struct pmuctl_roster roster;
 	call_single_data_t call;
 };
@@ -48,10 +47,10 @@ static inline void pmuctl_cgroup_forget(void)
 /* In a section. */
 void pmuctl_cgroup_hand_over(struct task_struct *next);
 
-/* For a CPU's own hotplug callbacks. It takes effect at the next hand-over. */
+/* It takes effect at the next hand-over. */
 static inline void pmuctl_cgroup_set_offline(bool offline)
 {
-	this_cpu_write(pmuctl_cgroup_cpu.offline, offline);
+	this_cpu_write(pmuctl_cgroup_cpu.roster.offline, offline);
 }
 
 /* For hooks. */

@@ -21,6 +21,11 @@ static void want_site(struct pmuctl_roster *here, struct pmuctl_member *member, 
 			pmuctl_monitor_mark_incomplete(monitor);
 		return;
 	}
+	/* The thread that stops a CPU leaves it with no tracepoint, so its site would stay. */
+	if (unlikely(here->offline) && member->task->flags & PF_KTHREAD) {
+		pmuctl_monitor_mark_incomplete(monitor);
+		return;
+	}
 	if (unlikely(pmuctl_member_standing(member) != PMUCTL_TRUSTED)) {
 		if (!pmuctl_recheck_condition(member))
 			return;
@@ -70,6 +75,13 @@ void pmuctl_follow_anew(void)
 	guard(irqsave)();
 	pmuctl_cgroup_forget();
 	pmuctl_follow_switch(current);
+}
+
+void pmuctl_follow_set_offline(bool offline)
+{
+	this_cpu_write(pmuctl_task_roster.offline, offline);
+	pmuctl_cgroup_set_offline(offline);
+	pmuctl_follow_anew();
 }
 
 static void inherit(const struct pmuctl_member *parent, struct task_struct *child,

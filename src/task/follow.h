@@ -24,6 +24,8 @@ static inline bool pmuctl_follow_switch(struct task_struct *next)
 void pmuctl_follow_current(void);
 /* Its cgroup may have, or what is wanted of that on this CPU. */
 void pmuctl_follow_anew(void);
+/* For a CPU's own hotplug callbacks. */
+void pmuctl_follow_set_offline(bool offline);
 
 /* These run in the task that does the deed. */
 void pmuctl_follow_fork(struct task_struct *child, bool is_thread);

@@ -12,6 +12,7 @@
 struct pmuctl_roster {
 	struct hlist_head sites;
 	u64 stamp;
+	bool offline;		/* its CPU is, or is on the way there or back */
 };
 
 DECLARE_PER_CPU(struct pmuctl_roster, pmuctl_task_roster);

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 #include "machine.h"
@@ -276,9 +277,59 @@ static void a_cpu_joins_late_and_leaves_its_counts(void **state)
 	}
 }
 
+/* The threads that the boot has made have low pids. */
+static pid_t find_thread(const char *line)
+{
+	for (pid_t pid = 2; pid < 200; pid++) {
+		char path[32], name[64];
+		FILE *file;
+
+		snprintf(path, sizeof(path), "/proc/%d/comm", pid);
+		file = fopen(path, "r");
+		if (!file)
+			continue;
+		assert_non_null(fgets(name, sizeof(name), file));
+		fclose(file);
+		if (!strcmp(name, line))
+			return pid;
+	}
+	return -1;
+}
+
+static struct pmuctl_monitor *follow_stopper(struct pmuctl_event event)
+{
+	struct pmuctl_config config = config_for(&event, 1);
+	struct pmuctl_monitor *monitor;
+
+	config.ring_pages = event.period ? 1 : 0;
+	monitor = configure(&config);
+	attach(monitor, find_thread("migration/1\n"), 0);
+	assert_int_equal(pmuctl_start(monitor), 0);
+	return monitor;
+}
+
+/* No tracepoint tells of its last switch. */
+static void the_thread_that_stops_a_cpu_leaves_nothing_there(void **state)
+{
+	struct pmuctl_monitor *kept = follow_stopper(SOFTWARE(TASK_CLOCK));
+	struct pmuctl_monitor *closed = follow_stopper(SOFTWARE(CPU_CLOCK, .period = PERIOD));
+
+	/* To move its caller, it must run. */
+	pin_to(1);
+	pin_to(0);
+	assert_int_equal(value_of(kept, 0).state, PMUCTL_STATE_EXACT);
+
+	set_online(1, false);
+	close_monitor(closed);
+	usleep(200000); /* until that has been freed */
+	set_online(1, true);
+	assert_int_equal(value_of(kept, 0).state, PMUCTL_STATE_INCOMPLETE);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		MACHINE_TEST(the_thread_that_stops_a_cpu_leaves_nothing_there),
 		MACHINE_TEST(a_cpu_joins_late_and_leaves_its_counts),
 		cmocka_unit_test_teardown(no_count_goes_back_as_whole_domains_come_and_go,
 					  stop_reader_and_restore),
