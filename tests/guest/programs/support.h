@@ -40,6 +40,24 @@ void attach(struct pmuctl_monitor *monitor, pid_t pid, uint32_t flags);
 struct pmuctl_monitor *watch_self(struct pmuctl_config config, uint32_t flags);
 struct pmuctl_value value_of(struct pmuctl_monitor *monitor, uint32_t index);
 
+/*
+ * Without icount, QEMU 7.2 zeroes Arm's counters if its overflow timer fires during a
+ * return from an exception. On the 64-bit counter that flips the count's top bit.
+ */
+static inline bool has_leapt(const struct pmuctl_value *value)
+{
+#ifdef __aarch64__
+	return value->count >> 63;
+#else
+	return false;
+#endif
+}
+
+static inline bool has_gone_back(const struct pmuctl_value *old, const struct pmuctl_value *new)
+{
+	return new->count < old->count && has_leapt(new) == has_leapt(old);
+}
+
 /* The parameters of the module pmu_poke. */
 void poke(const char *name, uint64_t value);
 uint64_t peek(const char *name);

@@ -36,22 +36,9 @@ static struct {
 	struct view view;
 } reader;
 
-/*
- * Without icount, QEMU 7.2 zeroes Arm's counters if its overflow timer fires during a
- * return from an exception. On the 64-bit counter that flips the count's top bit.
- */
-static bool has_leapt(const struct pmuctl_value *value)
-{
-#ifdef __aarch64__
-	return value->count >> 63;
-#else
-	return false;
-#endif
-}
-
 static const char *find_fault(const struct pmuctl_value *old, const struct pmuctl_value *new)
 {
-	if (new->count < old->count && has_leapt(new) == has_leapt(old))
+	if (has_gone_back(old, new))
 		return "the count went back";
 	if (new->time_enabled < old->time_enabled || new->time_running < old->time_running)
 		return "a time went back";

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -79,7 +80,9 @@ static void prod(struct pmuctl_monitor *monitor, unsigned int *seed)
 	(rand_r(seed) % 3 ? pmuctl_start : pmuctl_stop)(monitor);
 	usleep(rand_r(seed) % 3000);
 	after = value_of(monitor, 0);
-	assert_true(after.count >= before.count);
+	if (after.count < before.count || has_leapt(&after) != has_leapt(&before))
+		printf("# a count went from %#llx to %#llx\n", before.count, after.count);
+	assert_false(has_gone_back(&before, &after));
 	assert_true(after.time_running >= before.time_running);
 	assert_true(after.time_running <= after.time_enabled);
 	assert_int_not_equal(after.state, PMUCTL_STATE_INCOMPLETE);
