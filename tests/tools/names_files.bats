@@ -137,9 +137,10 @@ has_no_names() {
 }
 
 # Recordings hold this id. The check values of CRC-32 and Adler-32 are 0xcbf43926 and 0x091e01de.
-@test "names: the id of a file's contents is its CRC-32, its Adler-32 and its size" {
+@test "names: the id of a file's contents is its CRC-32, its Adler-32, its size and a mark" {
+	mark=$(printf 'content\0' | od -An -tx1 | tr -d ' ')
 	printf 123456789 >digits
-	[ "$(name_places id "$PWD/digits")" = 2639f4cbde011e0909000000 ]
+	[ "$(name_places id "$PWD/digits")" = "2639f4cbde011e0909000000$mark" ]
 }
 
 @test "names: short, padded and long build ids" {
