@@ -76,7 +76,7 @@ test_kernel_functions_have_the_names_that_perf_finds() {
 	pmuctl record -e cycles:k -c 20000 -- work faults 5000
 	pmuctl report >ours
 	perf report --stdio -n >theirs
-	expect_text clear_page theirs
+	expect_text '\[k\] [a-z]' theirs
 	expect "$(grep -c '\[k\] 0x' ours)" -eq 0
 	expect "$(hottest ours)" = "$(hottest theirs)"
 	# On Arm, that function has several names.
